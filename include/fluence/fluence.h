@@ -1,0 +1,272 @@
+/* Fluence: a path tracer for glTF.
+ *
+ *     fluence_report *report = fluence_report_create(false);
+ *     fluence_renderer *renderer = fluence_renderer_create(NULL, report);
+ *     fluence_scene *scene = fluence_scene_load("model.glb", NULL, report);
+ *     bool ok = renderer && scene && fluence_renderer_set_scene(renderer, scene, report) &&
+ *               fluence_render(renderer, NULL, report) && fluence_write_image(renderer, "model.png", NULL, report);
+ *
+ * In every options struct zero means the default, and a NULL struct means all defaults. A call that fails returns
+ * false or NULL and leaves the cause in its report. The library never prints or exits. Strings are UTF-8.
+ */
+#ifndef FLUENCE_H
+#define FLUENCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FLUENCE_MAX_SAMPLES 4194304
+#define FLUENCE_MAX_DEPTH 1023
+#define FLUENCE_MAX_IMAGE_SIDE 32768
+#define FLUENCE_MAX_THREADS 1024
+
+const char *fluence_version(void);
+
+/* ---- Errors, warnings and notes ---- */
+
+typedef struct fluence_report fluence_report;
+
+typedef enum fluence_message_kind {
+    FLUENCE_NOTE,   /* A choice that was made for the user. */
+    FLUENCE_WARNING /* The picture may not be what the file's author meant. */
+} fluence_message_kind;
+
+typedef struct fluence_message {
+    fluence_message_kind kind;
+    const char *code; /* Stable across versions. A report holds one message for each code. */
+    const char *text; /* One line. */
+    uint64_t count;   /* How often it arose. */
+} fluence_message;
+
+/* With `strict`, a call that would warn fails instead. NULL when out of memory. */
+fluence_report *fluence_report_create(bool strict);
+void fluence_report_destroy(fluence_report *report);
+/* The first failure, as one line that names the file, the element and the cause. NULL if there was none. */
+const char *fluence_report_error(const fluence_report *report);
+size_t fluence_report_message_count(const fluence_report *report);
+fluence_message fluence_report_message(const fluence_report *report, size_t index);
+
+/* ---- Scenes ---- */
+
+typedef struct fluence_scene fluence_scene;
+
+/* Transmission without a volume. By default thin in a glTF and solid in a scene JSON. */
+typedef enum fluence_glass {
+    FLUENCE_GLASS_DEFAULT,
+    FLUENCE_GLASS_THIN,
+    FLUENCE_GLASS_SOLID
+} fluence_glass;
+
+/* Backs of one-sided faces. By default as glTF has them in a glTF, and like their fronts in a scene JSON. */
+typedef enum fluence_sides {
+    FLUENCE_SIDES_DEFAULT,
+    FLUENCE_SIDES_GLTF,
+    FLUENCE_SIDES_BOTH
+} fluence_sides;
+
+typedef enum fluence_environment_kind {
+    FLUENCE_ENVIRONMENT_DEFAULT, /* The scene's own, or the studio for a bare model. */
+    FLUENCE_ENVIRONMENT_NONE,
+    FLUENCE_ENVIRONMENT_STUDIO,
+    FLUENCE_ENVIRONMENT_COLOR,
+    FLUENCE_ENVIRONMENT_FILE
+} fluence_environment_kind;
+
+typedef struct fluence_environment {
+    fluence_environment_kind kind;
+    const char *file; /* A lat-long .hdr or .exr. */
+    float color[3];   /* Linear radiance. */
+    bool has_strength, has_rotation;
+    float strength;
+    float rotation; /* Degrees about +Y; 90 brings the map's centre from +X to +Z. */
+} fluence_environment;
+
+typedef struct fluence_scene_options {
+    fluence_environment environment;
+    fluence_glass glass;
+    fluence_sides sides;
+    bool has_light_scale;
+    float light_scale;                /* Replaces the factor on punctual lights: 1 in a glTF, 1/683 in a scene JSON. */
+    const char *const *allowed_paths; /* Folders that a glTF may read from besides its own. */
+    size_t allowed_path_count;
+    uint32_t threads; /* Default: every core. */
+} fluence_scene_options;
+
+typedef struct fluence_scene_info {
+    const char *path;   /* The file that the name led to. */
+    const char *name;   /* The stem for automatic output names. */
+    uint64_t triangles; /* As drawn: each instance counts. */
+    uint64_t distinct_triangles;
+    uint32_t meshes, instances, spheres, cubes, materials, images, punctual_lights, cameras;
+    uint32_t width, height, depth;
+    uint32_t samples; /* 0 where the file leaves it to the device. */
+    double bounds_min[3], bounds_max[3];
+} fluence_scene_info;
+
+/* `name` is a .gltf, .glb or .json file, or a scene name: scenes/NAME.json or a key of scenes/catalog.json. */
+fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report);
+void fluence_scene_destroy(fluence_scene *scene);
+fluence_scene_info fluence_scene_describe(const fluence_scene *scene);
+/* Empty for a camera with no name. */
+const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index);
+
+/* Calls `visit` for each scene name under the working directory, in order. */
+typedef void fluence_scene_visitor(void *user, const char *name, const char *path, bool present);
+bool fluence_list_scenes(fluence_scene_visitor *visit, void *user, fluence_report *report);
+
+/* ---- Devices ---- */
+
+typedef enum fluence_device_kind {
+    FLUENCE_DEVICE_AUTO,
+    FLUENCE_DEVICE_CPU,
+    FLUENCE_DEVICE_CUDA
+} fluence_device_kind;
+
+typedef enum fluence_tracer {
+    FLUENCE_TRACER_AUTO,
+    FLUENCE_TRACER_OPTIX,
+    FLUENCE_TRACER_WIDE,
+    FLUENCE_TRACER_EMBREE,
+    FLUENCE_TRACER_BRUTE
+} fluence_tracer;
+
+/* "auto", "optix", "wide", "embree" or "brute"; NULL past the last. */
+const char *fluence_tracer_name(fluence_tracer tracer);
+
+typedef struct fluence_device_info {
+    char id[32]; /* "cpu", "cuda:0"; or "cuda" or "optix" for a part that is missing. */
+    bool usable;
+    char description[512]; /* The hardware and its tracers; or why it cannot be used, and the fix. */
+} fluence_device_info;
+
+typedef void fluence_device_visitor(void *user, const fluence_device_info *device);
+void fluence_list_devices(fluence_device_visitor *visit, void *user);
+
+/* ---- Rendering ---- */
+
+typedef struct fluence_renderer fluence_renderer;
+
+typedef struct fluence_renderer_options {
+    fluence_device_kind device;
+    uint32_t device_index;
+    fluence_tracer tracer;
+    uint32_t threads;    /* Default: every core. */
+    uint64_t max_memory; /* Bytes of GPU memory to stay within. Default: what is free. */
+    bool validate_optix;
+    bool no_environment_compensation; /* Sample the map without first subtracting its mean. */
+} fluence_renderer_options;
+
+typedef enum fluence_lens {
+    FLUENCE_LENS_DEFAULT,
+    FLUENCE_LENS_PINHOLE,
+    FLUENCE_LENS_THIN
+} fluence_lens;
+
+typedef struct fluence_camera_options {
+    const char *name; /* One of the scene's cameras, by name or decimal index. Default: the first. */
+    bool has_eye, has_look_at;
+    double eye[3], look_at[3];
+    double fovy; /* The full vertical angle, in degrees. */
+    fluence_lens lens;
+    double aperture; /* The thin lens's radius, in scene units. */
+    double focus;    /* Distance to the sharp plane, in scene units. */
+} fluence_camera_options;
+
+typedef enum fluence_brdf {
+    FLUENCE_BRDF_CONSERVING, /* Neither gains nor loses energy. */
+    FLUENCE_BRDF_GLTF        /* Appendix B of the glTF specification. */
+} fluence_brdf;
+
+typedef struct fluence_progress {
+    uint32_t samples_done, samples_total;
+    double seconds;
+} fluence_progress;
+
+/* Called on the rendering thread several times a second. Return false to stop and keep the samples so far. */
+typedef bool fluence_progress_callback(void *user, const fluence_progress *progress);
+
+typedef struct fluence_frame_options {
+    uint32_t width, height;
+    uint32_t samples;
+    uint32_t depth; /* Most ray segments in a path, the camera ray included. */
+    uint32_t seed;
+    fluence_camera_options camera;
+    fluence_brdf brdf;
+    bool no_antialiasing, no_roulette, no_light_sampling, no_environment_sampling;
+    bool no_compaction, sort_by_material; /* These change the schedule and never the picture. */
+    bool time_stages;                     /* Fill fluence_stats.bounces. Slower: bounces then run in lockstep. */
+    fluence_progress_callback *on_progress;
+    void *user;
+} fluence_frame_options;
+
+/* Means for one sample of the whole frame. Shading compacts as it writes, so that has no time of its own. */
+typedef struct fluence_bounce_stats {
+    double alive_in, alive_out;
+    double intersect_ms, sort_ms, shade_ms;
+} fluence_bounce_stats;
+
+typedef struct fluence_stats {
+    const char *device;      /* "cpu" or "cuda:N". */
+    const char *device_name; /* The hardware. */
+    fluence_tracer tracer;
+    uint32_t width, height, depth;
+    uint32_t samples; /* Those finished. */
+    uint64_t rays;
+    uint64_t peak_device_bytes;
+    double prepare_seconds, render_seconds;
+    double generate_ms; /* With time_stages: making camera rays, a sample. */
+    const fluence_bounce_stats *bounces;
+    uint32_t bounce_count;
+} fluence_stats;
+
+/* Returns at once while the device starts in the background, so load the scene next. A device that cannot be had
+ * fails fluence_renderer_set_scene. */
+fluence_renderer *fluence_renderer_create(const fluence_renderer_options *options, fluence_report *report);
+void fluence_renderer_destroy(fluence_renderer *renderer);
+/* Builds the acceleration structures and fills the device. The scene must outlive its use by the renderer. */
+bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene *scene, fluence_report *report);
+/* Renders a new frame. Stopping through the progress callback is not a failure. */
+bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *options, fluence_report *report);
+/* Both describe the last frame and last until the next. Pixels are linear RGB, top row first. */
+const float *fluence_renderer_pixels(const fluence_renderer *renderer);
+fluence_stats fluence_renderer_stats(const fluence_renderer *renderer);
+
+/* ---- Output ---- */
+
+typedef enum fluence_view_transform {
+    FLUENCE_VIEW_AGX_PUNCHY,
+    FLUENCE_VIEW_AGX,
+    FLUENCE_VIEW_ACES,
+    FLUENCE_VIEW_ACES_HILL,
+    FLUENCE_VIEW_NEUTRAL,
+    FLUENCE_VIEW_SRGB,
+    FLUENCE_VIEW_NONE
+} fluence_view_transform;
+
+/* These apply to 8-bit files. Linear files hold the plain mean. */
+typedef struct fluence_output_options {
+    fluence_view_transform view_transform;
+    float exposure; /* A linear factor. Default: 1, or metered for a glTF with punctual lights. */
+} fluence_output_options;
+
+/* Whether `path` ends in the extension of a format that can be written. */
+bool fluence_is_image_path(const char *path);
+/* Fails now, before a long render, where a later write to `path` is sure to. */
+bool fluence_check_writable(const char *path, fluence_report *report);
+/* Writes the last frame in the format that the extension names. Files appear whole or not at all, and missing
+ * folders are created. */
+bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,
+                         fluence_report *report);
+/* Writes any bytes in the same way. */
+bool fluence_write_file(const char *path, const void *bytes, size_t size, fluence_report *report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

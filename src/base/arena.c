@@ -1,0 +1,60 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    ALIGNMENT = 64,
+    PAGE_SIZE = 4096,
+    HUGE_PAGE_WORTHWHILE = 4 << 20,
+};
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *next;
+} ArenaBlock;
+
+static char *align_up(char *address, size_t alignment) {
+    return address + (-(uintptr_t)address & (alignment - 1));
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size, Report *report) {
+    size_t bytes = 0;
+    bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < SIZE_MAX / 2;
+    ArenaBlock *block = fits ? calloc(1, sizeof *block + ALIGNMENT + bytes) : NULL;
+    if (!block) {
+        report_set_error(report, "out of memory: %.0f more bytes are needed", (double)count * (double)size);
+        return NULL;
+    }
+    block->next = __atomic_exchange_n(&arena->blocks, block, __ATOMIC_ACQ_REL);
+
+    char *memory = align_up((char *)(block + 1), ALIGNMENT);
+    /* Filling a large array otherwise spends most of its time in page faults. */
+    if (bytes >= HUGE_PAGE_WORTHWHILE)
+        madvise(align_up(memory, PAGE_SIZE), bytes - PAGE_SIZE, MADV_HUGEPAGE);
+    return memory;
+}
+
+char *arena_format(Arena *arena, Report *report, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = ARENA_NEW(arena, char, size, report);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+void arena_release(Arena *arena) {
+    while (arena->blocks) {
+        ArenaBlock *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+}

@@ -1,0 +1,17 @@
+/* Finished pictures to files. */
+#pragma once
+
+#include "base/report.h"
+
+/* Linear RGB, top row first. */
+typedef struct Picture {
+    uint32_t width, height;
+    const float *pixels;
+} Picture;
+
+/* The extension picks the format. `exposure` and `view_transform` apply to 8-bit formats alone. */
+bool film_write(const Picture *picture, const char *path, fluence_view_transform view_transform, float exposure,
+                uint32_t threads, Report *report);
+
+/* Whether the format that `path` names holds linear values, which need no exposure. */
+bool film_is_linear(const char *path);

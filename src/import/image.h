@@ -1,0 +1,13 @@
+/* Texture files to texels. */
+#pragma once
+
+#include "base/file.h"
+#include "scene/scene.h"
+
+enum {
+    IMAGE_PROBLEM_SIZE = 256
+};
+
+/* Decodes PNG, JPEG or WebP, going by the bytes, into `arena`. On failure `problem` says why, for the caller to word
+ * as a warning; only a lack of memory is also reported as an error. Safe to call from many threads. */
+bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report);

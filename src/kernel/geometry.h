@@ -1,0 +1,72 @@
+/* The flat geometry that rays are traced against. */
+#pragma once
+
+#include "kernel/vec.h"
+
+#define NO_INDEX 0xffffffffu
+
+typedef struct Vertex {
+    alignas(16) Vec3 position;
+    uint32_t normal; /* Octahedral, as is the tangent. */
+    Vec2 uv;
+    uint32_t tangent;
+    float bitangent_sign;
+} Vertex;
+static_assert(sizeof(Vertex) == 32, "two wide loads");
+
+/* What few meshes have, kept apart so that the others do not pay for it. */
+typedef struct VertexExtra {
+    alignas(16) Vec2 second_uv;
+    uint16_t color[4];
+} VertexExtra;
+static_assert(sizeof(VertexExtra) == 16, "one wide load");
+
+/* Anticlockwise seen from the front, in the space of its vertices. */
+typedef struct Triangle {
+    alignas(16) uint32_t a;
+    uint32_t b, c;
+    uint32_t instance; /* The owner of a baked triangle. NO_INDEX in a shared mesh. */
+} Triangle;
+static_assert(sizeof(Triangle) == 16, "one wide load");
+
+/* Flags of an instance. Exactly one of the first four is set. */
+enum {
+    INSTANCE_BAKED = 1 << 0,     /* Its triangles are its own and already in world space. */
+    INSTANCE_SHARED = 1 << 1,    /* Its triangles are those of a shared mesh, in object space. */
+    INSTANCE_SPHERE = 1 << 2,    /* Radius 0.5 about the origin. */
+    INSTANCE_CUBE = 1 << 3,      /* From -0.5 to 0.5. */
+    INSTANCE_ALPHA = 1 << 4,     /* Hits must pass the material's alpha test. */
+    INSTANCE_ONE_SIDED = 1 << 5, /* Camera rays pass through its back. */
+    INSTANCE_MIRRORED = 1 << 6,  /* to_world has a negative determinant and is not baked. */
+    INSTANCE_NORMALS = 1 << 7,
+    INSTANCE_TANGENTS = 1 << 8,
+    INSTANCE_EXTRAS = 1 << 9, /* Its vertices have a VertexExtra. */
+    INSTANCE_SHAPE = INSTANCE_SPHERE | INSTANCE_CUBE,
+};
+
+typedef struct Instance {
+    alignas(16) uint32_t flags;
+    uint32_t material;
+    uint32_t first_triangle;
+    uint32_t first_light; /* The light of its first triangle or of its sphere. NO_INDEX if it is not sampled. */
+    uint32_t triangle_count;
+    uint32_t shared_mesh; /* With INSTANCE_SHARED. */
+    uint32_t light_mask;  /* Bit k: lit by group k. */
+    uint32_t light_group;
+    Affine to_world, to_object; /* The identity when baked. */
+} Instance;
+static_assert(sizeof(Instance) == 128, "one cache line");
+
+typedef struct TriangleRange {
+    uint32_t first, count;
+} TriangleRange;
+
+/* Baked triangles come first, in the order of their instances; shared meshes follow. */
+typedef struct Geometry {
+    const Vertex *vertices;
+    const VertexExtra *extras; /* Beside `vertices`. NULL if no instance has them. */
+    const Triangle *triangles;
+    const Instance *instances;
+    const TriangleRange *shared_meshes;
+    uint32_t vertex_count, triangle_count, baked_triangle_count, instance_count, shared_mesh_count;
+} Geometry;

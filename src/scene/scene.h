@@ -1,0 +1,136 @@
+/* The scene as its author means it. Importers validate it, so every index is in range and every number is finite, and
+ * they apply the conventions of the file's format, so nothing later asks where it came from. */
+#pragma once
+
+#include "base/arena.h"
+#include "kernel/texture_slot.h"
+#include "kernel/vec.h"
+#include "scene/transform.h"
+
+/* RGBA with straight alpha, top row first, as stored: the slot that reads it decides whether it is sRGB. */
+typedef struct SceneImage {
+    uint32_t width, height;
+    bool sixteen_bit; /* Channels are uint16_t in place of uint8_t. */
+    const void *texels;
+} SceneImage;
+
+typedef struct SceneTexture {
+    const SceneImage *image; /* NULL for none. */
+    TextureWrap wrap_u, wrap_v;
+    bool nearest;
+    uint32_t uv_set;          /* Index into SceneMesh.uvs. */
+    float uv_transform[2][3]; /* Rows; acts on (u, v, 1). */
+} SceneTexture;
+
+typedef enum AlphaMode {
+    ALPHA_OPAQUE,
+    ALPHA_MASK,
+    ALPHA_BLEND
+} AlphaMode;
+
+/* glTF's metallic-roughness model. Factors are linear and within the ranges that glTF allows. */
+typedef struct SceneMaterial {
+    Vec3 base_color;
+    float alpha, alpha_cutoff;
+    AlphaMode alpha_mode;
+    float metallic, roughness, normal_scale;
+    Vec3 emission; /* Radiance, with the strength multiplied in. */
+    float specular;
+    Vec3 specular_color;
+    float ior; /* At least 1, or 0 for a Fresnel term of 1. */
+    float transmission;
+    bool solid;      /* Transmission refracts into a volume; otherwise it crosses a thin wall. */
+    Vec3 absorption; /* In that volume, per world unit. */
+    bool double_sided, unlit;
+    SceneTexture textures[SLOT_COUNT];
+} SceneMaterial;
+
+enum {
+    SCENE_UV_SETS = 2
+};
+
+/* One glTF primitive, posed. It has at least one triangle. Arrays other than positions and indices may be NULL. */
+typedef struct SceneMesh {
+    uint32_t vertex_count, triangle_count;
+    const uint32_t *indices; /* Three a triangle, anticlockwise seen from the front. */
+    const Vec3 *positions;
+    const Vec3 *normals;  /* Of any length. NULL means flat faces. */
+    const Vec4 *tangents; /* Only beside normals. w is the sign of the bitangent. */
+    const Vec2 *uvs[SCENE_UV_SETS];
+    const Vec4 *colors;
+} SceneMesh;
+
+typedef enum ShapeKind {
+    SHAPE_MESH,
+    SHAPE_SPHERE, /* Radius 0.5 about the origin. */
+    SHAPE_CUBE    /* From -0.5 to 0.5. */
+} ShapeKind;
+
+typedef struct SceneInstance {
+    Transform to_world; /* May mirror or flatten. */
+    ShapeKind shape;
+    uint32_t mesh, material;
+    uint32_t light_group; /* Of its emission: 0 to 31. */
+    uint32_t light_mask;  /* Bit k: lit by group k. Bit 0 is always set. */
+} SceneInstance;
+
+typedef enum PunctualKind {
+    PUNCTUAL_POINT,
+    PUNCTUAL_SPOT,
+    PUNCTUAL_DIRECTIONAL
+} PunctualKind;
+
+typedef struct SceneLight {
+    PunctualKind kind;
+    Point position;
+    Point direction;                /* Unit; the way the light travels. */
+    Vec3 intensity;                 /* Radiant intensity, or irradiance if directional, with the light scale applied. */
+    float range;                    /* 0 for no limit. */
+    float inner_angle, outer_angle; /* Radians from the axis. */
+    bool smoothstep_edge;           /* Otherwise glTF's squared ramp. */
+    uint32_t light_group;
+} SceneLight;
+
+typedef struct SceneCamera {
+    const char *name; /* Never NULL. */
+    Point eye;
+    Point right, up, forward; /* Orthonormal. Right is forward x up, or its opposite in a mirrored camera. */
+    double fovy;              /* The full vertical angle in radians. 0 when orthographic. */
+    double half_height;       /* Of an orthographic view. */
+    double aspect;            /* Width over height. 0 if not stated. */
+    bool thin_lens;
+    double aperture; /* Radius. */
+    double focus;    /* Distance to the sharp plane. 0 if not stated. */
+} SceneCamera;
+
+/* A lat-long map of linear RGB, top row first, finite and not negative. A constant sky is one texel. */
+typedef struct SceneEnvironment {
+    uint32_t width, height;
+    const Vec3 *texels; /* NULL for a black sky. */
+    float strength;
+    float rotation; /* Radians. */
+} SceneEnvironment;
+
+typedef struct Bounds {
+    Point min, max;
+} Bounds;
+
+typedef struct fluence_scene {
+    Arena arena; /* Owns all that the scene points to. */
+    const char *path, *name;
+    SceneMesh *meshes;
+    SceneInstance *instances;
+    SceneMaterial *materials;
+    SceneLight *lights;
+    SceneCamera *cameras;
+    uint32_t mesh_count, instance_count, material_count, light_count, camera_count, image_count;
+    SceneEnvironment environment;
+    Bounds bounds;          /* Of all instances, in world space. */
+    uint32_t width, height; /* 0 where they follow from the camera. */
+    uint32_t depth;
+    uint32_t samples;    /* 0 where the file leaves it to the device. */
+    bool meter_exposure; /* Its lights are in photometric units, so 8-bit output needs metering. */
+} Scene;
+
+/* glTF's defaults: white, fully metallic, fully rough, one-sided. */
+SceneMaterial scene_default_material(void);

@@ -1,0 +1,13 @@
+/* What a frame looks at: the scene's camera and size, with the user's changes, or a framing of the whole scene. */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct View {
+    SceneCamera camera; /* Its focus is positive, and its aperture is 0 unless the lens is thin. */
+    uint32_t width, height;
+} View;
+
+/* A width and height of 0 take the scene's. */
+bool view_resolve(const Scene *scene, const fluence_camera_options *options, uint32_t width, uint32_t height,
+                  View *view, Report *report);
