@@ -1,0 +1,35 @@
+/* glTF 2.0, as .gltf or .glb, to a validated scene. */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct GltfOptions {
+    bool solid_glass;      /* Transmission refracts even without a volume. */
+    bool both_sides;       /* Every material is double-sided. */
+    bool smoothstep_spots; /* In place of glTF's squared ramp. */
+    float light_scale;     /* Multiplies punctual lights. It has no default: 0 darkens them. */
+    bool skip_materials;   /* The caller replaces them all: every instance gets one default, and no image is read. */
+    const char *const *allowed_paths; /* Folders that the file may read from besides its own. */
+    size_t allowed_path_count;
+    uint32_t threads;
+    const char *scene;     /* A name or decimal index. NULL for the file's default. */
+    const char *animation; /* Likewise. NULL for all of them, played together. */
+    bool posed;            /* Play the animation up to `time`. Naming one implies it. */
+    double time;           /* Seconds. */
+} GltfOptions;
+
+/* What the root's extras.pbrt asks for. Zero where it is silent. */
+typedef struct GltfHints {
+    uint32_t width, height;
+    uint32_t depth; /* In ray segments. */
+    bool has_sky;
+    Vec3 sky_color;
+    const char *sky_file; /* An existing map that the file may read, or NULL for a sky of sky_color. */
+    SceneLight *suns;     /* Not among the scene's lights, since they are not photometric. */
+    uint32_t sun_count;
+} GltfHints;
+
+/* Fills the meshes, instances, materials, lights, cameras and image_count of a zeroed scene, allocating in its arena,
+ * which the caller releases on failure too. Cameras are in depth-first order of their nodes. A file with nothing to
+ * draw is no error here. With NULL `hints`, extras.pbrt is ignored. */
+bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report);
