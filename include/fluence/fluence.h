@@ -94,6 +94,10 @@ typedef struct fluence_scene_options {
     float light_scale;                /* Replaces the factor on punctual lights: 1 in a glTF, 1/683 in a scene JSON. */
     const char *const *allowed_paths; /* Folders that a glTF may read from besides its own. */
     size_t allowed_path_count;
+    const char *scene;     /* One of a glTF's scenes, by name or decimal index. Default: the file's choice. */
+    const char *animation; /* One of a glTF's animations, likewise. */
+    bool has_time;
+    double time;      /* Seconds into the animation. */
     uint32_t threads; /* Default: every core. */
 } fluence_scene_options;
 

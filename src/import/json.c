@@ -1,0 +1,66 @@
+#include "import/json.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool starts_with(Bytes text, const char *prefix) {
+    return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_utf16(Bytes text) {
+    return starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
+           (text.size >= 2 && (text.data[0] == 0) != (text.data[1] == 0));
+}
+
+/* The last character before `end` that is not white space, or 0. */
+static int character_before(Bytes text, size_t end) {
+    while (end > 0 && isspace(text.data[end - 1]))
+        end--;
+    return end > 0 ? text.data[end - 1] : 0;
+}
+
+/* Jansson says what it expected. For the common slips, what was typed is more use. */
+static const char *plain_cause(Bytes text, const json_error_t *error) {
+    if (is_utf16(text))
+        return "the text is UTF-16; save it as UTF-8";
+    if (!character_before(text, text.size))
+        return "the file is empty";
+    if (json_error_code(error) == json_error_invalid_utf8)
+        return "the text is not UTF-8; save it as UTF-8";
+    if (json_error_code(error) == json_error_stack_overflow)
+        return "brackets are nested too deeply";
+
+    size_t end = (size_t)error->position;
+    if (end == 0 || end > text.size)
+        return error->text;
+    if (strstr(error->text, "invalid escape"))
+        return "a backslash in a string must be doubled; in a path, a forward slash works too";
+    if (strstr(error->text, "near '/'") || strstr(error->text, "near '#'"))
+        return "JSON does not allow comments";
+    if ((strstr(error->text, "near '}'") || strstr(error->text, "near ']'")) && character_before(text, end - 1) == ',')
+        return "JSON does not allow a trailing comma before the closing bracket";
+    return error->text;
+}
+
+json_t *json_parse(Bytes text, const char *path, Report *report) {
+    if (starts_with(text, "\xef\xbb\xbf"))
+        text = (Bytes){text.data + 3, text.size - 3};
+    json_error_t error;
+    json_t *root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);
+    if (!root)
+        report_set_error(report, "%s: line %d: invalid JSON: %s", path, error.line > 0 ? error.line : 1,
+                         plain_cause(text, &error));
+    return root;
+}
+
+json_t *json_parse_file(const char *path, Report *report) {
+    Bytes text;
+    int error = file_map(path, &text);
+    if (error) {
+        report_set_error(report, "%s: %s", path, strerror(error));
+        return NULL;
+    }
+    json_t *root = json_parse(text, path, report);
+    file_unmap(&text);
+    return root;
+}

@@ -1,0 +1,13 @@
+/* JSON text to a tree. */
+#pragma once
+
+#include "base/file.h"
+
+#include <jansson.h>
+
+/* Skips a byte-order mark and reads every number as a real. NULL, with the line and the cause reported under `path`,
+ * on a syntax error. Release the result with json_decref. */
+json_t *json_parse(Bytes text, const char *path, Report *report);
+
+/* The same for a whole file. */
+json_t *json_parse_file(const char *path, Report *report);
