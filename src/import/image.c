@@ -1,5 +1,7 @@
 #include "import/image.h"
 
+#include "import/marks.h"
+
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -162,21 +164,17 @@ static bool decode_webp(Decoding *decoding) {
            refuse(decoding, "WebP", "it is cut short, corrupt or animated");
 }
 
-static bool has_mark(Bytes file, size_t offset, const char *mark) {
-    return file.size >= offset + strlen(mark) && memcmp(file.data + offset, mark, strlen(mark)) == 0;
-}
-
 static bool decode_by_mark(Decoding *decoding) {
     Bytes file = decoding->file;
-    if (has_mark(file, 0, "\x89PNG"))
+    if (bytes_have_mark(file, 0, "\x89PNG"))
         return decode_png(decoding);
-    if (has_mark(file, 0, "\xff\xd8"))
+    if (bytes_have_mark(file, 0, "\xff\xd8"))
         return decode_jpeg(decoding);
-    if (has_mark(file, 0, "RIFF") && has_mark(file, 8, "WEBP"))
+    if (bytes_have_mark(file, 0, "RIFF") && bytes_have_mark(file, 8, "WEBP"))
         return decode_webp(decoding);
     snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "%s",
-             has_mark(file, 1, "KTX") ? "KTX images are not supported; convert it to PNG, JPEG or WebP"
-                                      : "it is not a PNG, JPEG or WebP image");
+             bytes_have_mark(file, 1, "KTX") ? "KTX images are not supported; convert it to PNG, JPEG or WebP"
+                                             : "it is not a PNG, JPEG or WebP image");
     return false;
 }
 

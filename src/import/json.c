@@ -1,14 +1,12 @@
 #include "import/json.h"
 
+#include "import/marks.h"
+
 #include <ctype.h>
 #include <string.h>
 
-static bool starts_with(Bytes text, const char *prefix) {
-    return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_utf16(Bytes text) {
-    return starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
+    return bytes_have_mark(text, 0, "\xff\xfe") || bytes_have_mark(text, 0, "\xfe\xff") ||
            (text.size >= 2 && (text.data[0] == 0) != (text.data[1] == 0));
 }
 
@@ -43,7 +41,7 @@ static const char *plain_cause(Bytes text, const json_error_t *error) {
 }
 
 json_t *json_parse(Bytes text, const char *path, Report *report) {
-    if (starts_with(text, "\xef\xbb\xbf"))
+    if (bytes_have_mark(text, 0, "\xef\xbb\xbf"))
         text = (Bytes){text.data + 3, text.size - 3};
     json_error_t error;
     json_t *root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);

@@ -1,5 +1,11 @@
 #include "scene/scene.h"
 
+#include <stdlib.h>
+
+enum {
+    DEFAULT_HEIGHT = 1024
+};
+
 SceneMaterial scene_default_material(void) {
     return (SceneMaterial){.base_color = {1, 1, 1},
                            .alpha = 1,
@@ -10,4 +16,66 @@ SceneMaterial scene_default_material(void) {
                            .specular = 1,
                            .specular_color = {1, 1, 1},
                            .ior = 1.5f};
+}
+
+bool scene_has_light(const Scene *scene) {
+    for (uint32_t i = 0; i < scene->light_count; i++)
+        if (vec3_largest(scene->lights[i].intensity) > 0)
+            return true;
+    for (uint32_t i = 0; i < scene->instance_count; i++)
+        if (vec3_largest(scene->materials[scene->instances[i].material].emission) > 0)
+            return true;
+    return false;
+}
+
+static uint32_t nearest_side(double pixels) {
+    return (uint32_t)fmin(fmax(round(pixels), 1), FLUENCE_MAX_IMAGE_SIDE);
+}
+
+void scene_frame_size(const Scene *scene, double camera_aspect, uint32_t *width, uint32_t *height) {
+    double aspect = camera_aspect > 0 ? camera_aspect : 1;
+    if (scene->width && scene->height)
+        aspect = (double)scene->width / scene->height;
+    if (!*height)
+        *height = *width ? nearest_side(*width / aspect) : scene->height ? scene->height : DEFAULT_HEIGHT;
+    if (!*width)
+        *width = nearest_side(*height * aspect);
+}
+
+void fluence_scene_destroy(fluence_scene *scene) {
+    if (scene)
+        arena_release(&scene->arena);
+    free(scene);
+}
+
+fluence_scene_info fluence_scene_describe(const fluence_scene *scene) {
+    Point min = scene->bounds.min, max = scene->bounds.max;
+    fluence_scene_info info = {.path = scene->path,
+                               .name = scene->name,
+                               .meshes = scene->mesh_count,
+                               .materials = scene->material_count,
+                               .images = scene->image_count,
+                               .punctual_lights = scene->light_count,
+                               .cameras = scene->camera_count,
+                               .depth = scene->depth,
+                               .samples = scene->samples,
+                               .bounds_min = {min.x, min.y, min.z},
+                               .bounds_max = {max.x, max.y, max.z}};
+    scene_frame_size(scene, scene->camera_count ? scene->cameras[0].aspect : 0, &info.width, &info.height);
+    for (uint32_t i = 0; i < scene->mesh_count; i++)
+        info.distinct_triangles += scene->meshes[i].triangle_count;
+    for (uint32_t i = 0; i < scene->instance_count; i++) {
+        const SceneInstance *instance = &scene->instances[i];
+        info.spheres += instance->shape == SHAPE_SPHERE;
+        info.cubes += instance->shape == SHAPE_CUBE;
+        if (instance->shape == SHAPE_MESH) {
+            info.instances++;
+            info.triangles += scene->meshes[instance->mesh].triangle_count;
+        }
+    }
+    return info;
+}
+
+const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index) {
+    return index < scene->camera_count ? scene->cameras[index].name : "";
 }

@@ -99,8 +99,11 @@ typedef struct SceneCamera {
     double half_height;       /* Of an orthographic view. */
     double aspect;            /* Width over height. 0 if not stated. */
     bool thin_lens;
-    double aperture; /* Radius. */
-    double focus;    /* Distance to the sharp plane. 0 if not stated. */
+    double aperture;        /* Radius. */
+    double focus;           /* Distance to the sharp plane. 0 if not stated. */
+    const char *lens_file;  /* NULL unless the file asks for a real lens. */
+    double target_distance; /* To the point that it looks at. 0 if not stated. */
+    Point vertical;         /* What stays upright when it is aimed anew. Zero means +Y. */
 } SceneCamera;
 
 /* A lat-long map of linear RGB, top row first, finite and not negative. A constant sky is one texel. */
@@ -134,3 +137,9 @@ typedef struct fluence_scene {
 
 /* glTF's defaults: white, fully metallic, fully rough, one-sided. */
 SceneMaterial scene_default_material(void);
+
+/* Whether any light or instance shines. The environment does not count. */
+bool scene_has_light(const Scene *scene);
+
+/* Fills in a width or height of 0, from the scene's size or else from a camera's aspect. */
+void scene_frame_size(const Scene *scene, double camera_aspect, uint32_t *width, uint32_t *height);

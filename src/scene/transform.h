@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+
 typedef struct Point {
     double x, y, z;
 } Point;
@@ -12,6 +14,10 @@ typedef struct Point {
 typedef struct Transform {
     double m[3][4];
 } Transform;
+
+static inline Point point_from_array(const double xyz[3]) {
+    return (Point){xyz[0], xyz[1], xyz[2]};
+}
 
 static inline Point point_add_scaled(Point a, Point b, double factor) {
     return (Point){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};

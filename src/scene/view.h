@@ -8,6 +8,9 @@ typedef struct View {
     uint32_t width, height;
 } View;
 
-/* A width and height of 0 take the scene's. */
+/* Turns the camera, where it stands, to face `target`. False if it stands on it. */
+bool camera_aim(SceneCamera *camera, Point target);
+
+/* A width and height of 0 take the scene's; if only one is 0, it keeps the scene's proportions. */
 bool view_resolve(const Scene *scene, const fluence_camera_options *options, uint32_t width, uint32_t height,
                   View *view, Report *report);

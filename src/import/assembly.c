@@ -1,0 +1,109 @@
+#include "import/assembly.h"
+
+typedef struct Model {
+    Scene scene;
+    bool needs_materials;
+    uint32_t first_mesh, first_material; /* Where its own begin in the whole scene's. */
+} Model;
+
+static bool load_models(const Assembly *assembly, GltfOptions options, Model *models, Arena *arena, Report *report) {
+    for (uint32_t i = 0; i < assembly->placement_count; i++) {
+        const Placement *placement = &assembly->placements[i];
+        if (placement->shape == SHAPE_MESH && placement->material == MODEL_OWN_MATERIALS)
+            models[placement->model].needs_materials = true;
+    }
+    for (uint32_t i = 0; i < assembly->model_count; i++) {
+        Scene *model = &models[i].scene;
+        const char *path = assembly->model_paths[i];
+        options.skip_materials = !models[i].needs_materials;
+        /* The model borrows the arena, so that its vertices and texels need no copy. */
+        model->arena = *arena;
+        bool ok = gltf_load(path, &options, model, NULL, report);
+        *arena = model->arena;
+        if (!ok)
+            return false;
+        if (model->instance_count + model->light_count == 0 &&
+            !report_warn(report, "empty-model", "%s: it has nothing to draw", path))
+            return false;
+    }
+    return true;
+}
+
+static bool allocate_arrays(const Assembly *assembly, const Model *models, Scene *scene, Report *report) {
+    uint64_t meshes = 0, materials = scene->material_count, instances = 0, lights = 0;
+    for (uint32_t i = 0; i < assembly->model_count; i++) {
+        meshes += models[i].scene.mesh_count;
+        materials += models[i].scene.material_count;
+    }
+    for (uint32_t i = 0; i < assembly->placement_count; i++) {
+        const Placement *placement = &assembly->placements[i];
+        instances += placement->shape == SHAPE_MESH ? models[placement->model].scene.instance_count : 1;
+        lights += placement->shape == SHAPE_MESH ? models[placement->model].scene.light_count : 0;
+    }
+    if ((meshes | materials | instances | lights) > UINT32_MAX)
+        return report_fail(report, "%s: Objects: together they hold more than %u parts", scene->path, UINT32_MAX);
+
+    const SceneMaterial *own_materials = scene->materials;
+    scene->meshes = ARENA_NEW(&scene->arena, SceneMesh, meshes, report);
+    scene->materials = ARENA_NEW(&scene->arena, SceneMaterial, materials, report);
+    scene->instances = ARENA_NEW(&scene->arena, SceneInstance, instances, report);
+    scene->lights = ARENA_NEW(&scene->arena, SceneLight, lights, report);
+    if (!scene->meshes || !scene->materials || !scene->instances || !scene->lights)
+        return false;
+    memcpy(scene->materials, own_materials, scene->material_count * sizeof *own_materials);
+    return true;
+}
+
+static void adopt_model(Model *model, Scene *scene) {
+    model->first_mesh = scene->mesh_count;
+    model->first_material = scene->material_count;
+    for (uint32_t i = 0; i < model->scene.mesh_count; i++)
+        scene->meshes[scene->mesh_count++] = model->scene.meshes[i];
+    for (uint32_t i = 0; model->needs_materials && i < model->scene.material_count; i++)
+        scene->materials[scene->material_count++] = model->scene.materials[i];
+    scene->image_count += model->scene.image_count;
+}
+
+static void place_model(const Placement *placement, const Model *model, Scene *scene) {
+    const Transform *to_world = &placement->to_world;
+    for (uint32_t i = 0; i < model->scene.instance_count; i++) {
+        SceneInstance instance = model->scene.instances[i];
+        instance.to_world = transform_compose(to_world, &instance.to_world);
+        instance.mesh += model->first_mesh;
+        instance.material = placement->material == MODEL_OWN_MATERIALS ? model->first_material + instance.material
+                                                                       : placement->material;
+        scene->instances[scene->instance_count++] = instance;
+    }
+    for (uint32_t i = 0; i < model->scene.light_count; i++) {
+        SceneLight light = model->scene.lights[i];
+        light.position = transform_point(to_world, light.position);
+        light.direction = point_normalize_or(transform_vector(to_world, light.direction), light.direction);
+        scene->lights[scene->light_count++] = light;
+    }
+}
+
+static void place_all(const Assembly *assembly, Model *models, Scene *scene) {
+    for (uint32_t i = 0; i < assembly->model_count; i++)
+        adopt_model(&models[i], scene);
+    for (uint32_t i = 0; i < assembly->placement_count; i++) {
+        const Placement *placement = &assembly->placements[i];
+        if (placement->shape == SHAPE_MESH)
+            place_model(placement, &models[placement->model], scene);
+        else
+            scene->instances[scene->instance_count++] = (SceneInstance){.to_world = placement->to_world,
+                                                                        .shape = placement->shape,
+                                                                        .material = placement->material,
+                                                                        .light_mask = UINT32_MAX};
+    }
+}
+
+bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report) {
+    Arena scratch = {0};
+    Model *models = ARENA_NEW(&scratch, Model, assembly->model_count, report);
+    bool ok = models && load_models(assembly, *options, models, &scene->arena, report) &&
+              allocate_arrays(assembly, models, scene, report);
+    if (ok)
+        place_all(assembly, models, scene);
+    arena_release(&scratch);
+    return ok;
+}

@@ -1,0 +1,22 @@
+/* Shapes and whole glTF files, each placed by a transform, to one scene. */
+#pragma once
+
+#include "import/gltf/gltf.h"
+
+#define MODEL_OWN_MATERIALS UINT32_MAX
+
+typedef struct Placement {
+    Transform to_world;
+    ShapeKind shape;
+    uint32_t model;    /* Of a mesh. */
+    uint32_t material; /* One that the scene already has, or MODEL_OWN_MATERIALS. */
+} Placement;
+
+typedef struct Assembly {
+    Placement *placements;
+    const char **model_paths;
+    uint32_t placement_count, model_count;
+} Assembly;
+
+/* Loads each model once, sets the scene's meshes, instances and lights, and adds to its materials. */
+bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report);

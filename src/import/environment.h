@@ -1,0 +1,8 @@
+/* A description of a sky to its texels. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* The default kind is a black sky. Refuses values out of range, and warns of texels that it had to replace. */
+bool environment_load(const fluence_environment *sky, uint32_t threads, SceneEnvironment *environment, Arena *arena,
+                      Report *report);

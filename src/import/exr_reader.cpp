@@ -1,0 +1,111 @@
+#include "import/exr_reader.h"
+
+#include <fluence/fluence.h>
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfRgbaFile.h>
+#include <ImfThreading.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+#include <stdexcept>
+#include <vector>
+
+namespace {
+
+int64_t width_of(const Imath::Box2i &box) {
+    return int64_t{box.max.x} - box.min.x + 1;
+}
+
+int64_t height_of(const Imath::Box2i &box) {
+    return int64_t{box.max.y} - box.min.y + 1;
+}
+
+size_t area_of(const Imath::Box2i &box) {
+    return static_cast<size_t>(width_of(box) * height_of(box));
+}
+
+/* The unnamed layer, or else the first that has colour. Blender names all of its layers. */
+std::string color_prefix(const Imf::ChannelList &channels) {
+    if (channels.findChannel("R") || channels.findChannel("Y"))
+        return "";
+    std::set<std::string> layers;
+    channels.layers(layers);
+    for (const std::string &layer : layers)
+        if (channels.findChannel(layer + ".R"))
+            return layer + ".";
+    throw std::runtime_error("it has neither R, G and B channels nor a Y channel");
+}
+
+/* Only the half-float interface rebuilds colour from subsampled chroma. */
+void read_luminance_chroma(const char *path, float *rgb) {
+    Imf::RgbaInputFile file(path);
+    const Imath::Box2i window = file.dataWindow();
+    std::vector<Imf::Rgba> pixels(area_of(window));
+    file.setFrameBuffer(Imf::ComputeBasePointer(pixels.data(), window), 1, static_cast<size_t>(width_of(window)));
+    file.readPixels(window.min.y, window.max.y);
+    for (const Imf::Rgba &pixel : pixels)
+        rgb = std::copy_n(std::initializer_list<float>{pixel.r, pixel.g, pixel.b}.begin(), 3, rgb);
+}
+
+void read_data_window(Imf::InputFile &file, float *rgb) {
+    const Imf::ChannelList &channels = file.header().channels();
+    if (channels.findChannel("RY"))
+        return read_luminance_chroma(file.fileName(), rgb);
+
+    const Imath::Box2i window = file.header().dataWindow();
+    const std::string prefix = color_prefix(channels);
+    const bool grey = !channels.findChannel(prefix + "R");
+    Imf::FrameBuffer buffer;
+    for (int i = 0; i < (grey ? 1 : 3); i++)
+        buffer.insert(prefix + (grey ? 'Y' : "RGB"[i]),
+                      Imf::Slice::Make(Imf::FLOAT, rgb + i, window, 3 * sizeof(float)));
+    file.setFrameBuffer(buffer);
+    file.readPixels(window.min.y, window.max.y);
+    if (grey)
+        for (size_t i = 0; i < area_of(window); i++)
+            rgb[3 * i + 1] = rgb[3 * i + 2] = rgb[3 * i];
+}
+
+void copy_overlap(const float *from, const Imath::Box2i &data, float *to, const Imath::Box2i &display) {
+    const int64_t left = std::max(data.min.x, display.min.x), right = std::min(data.max.x, display.max.x);
+    const int64_t top = std::max(data.min.y, display.min.y), bottom = std::min(data.max.y, display.max.y);
+    for (int64_t y = top; y <= bottom && left <= right; y++)
+        std::copy_n(from + 3 * ((y - data.min.y) * width_of(data) + left - data.min.x), 3 * (right - left + 1),
+                    to + 3 * ((y - display.min.y) * width_of(display) + left - display.min.x));
+}
+
+float *read_display_window(const char *path, ExrAllocate *allocate, void *context) {
+    Imf::InputFile file(path);
+    if (!file.isComplete())
+        throw std::runtime_error("the file is cut short");
+    const Imath::Box2i data = file.header().dataWindow(), display = file.header().displayWindow();
+    float *rgb = allocate(context, width_of(display), height_of(display));
+    if (!rgb || std::max(width_of(data), height_of(data)) > FLUENCE_MAX_IMAGE_SIDE)
+        throw std::runtime_error("it is too large");
+    if (data == display) {
+        read_data_window(file, rgb);
+    } else {
+        std::vector<float> stored(3 * area_of(data));
+        read_data_window(file, stored.data());
+        copy_overlap(stored.data(), data, rgb, display);
+    }
+    return rgb;
+}
+
+} // namespace
+
+float *exr_read_rgb(const char *path, uint32_t threads, ExrAllocate *allocate, void *context,
+                    char problem[EXR_PROBLEM_SIZE]) {
+    try {
+        Imf::setGlobalThreadCount(threads > 1 ? static_cast<int>(threads) : 0);
+        return read_display_window(path, allocate, context);
+    } catch (const std::exception &error) {
+        std::snprintf(problem, EXR_PROBLEM_SIZE, "%s", error.what());
+        return nullptr;
+    }
+}

@@ -1,0 +1,23 @@
+/* A C face on OpenEXR's C++ reader. */
+#pragma once
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    EXR_PROBLEM_SIZE = 512
+};
+
+/* Room for three zeroed floats a pixel, or NULL to refuse the size. */
+typedef float *ExrAllocate(void *context, int64_t width, int64_t height);
+
+/* The display window as RGB, top row first, in memory from `allocate`. NULL, with `problem` filled, on failure. */
+float *exr_read_rgb(const char *path, uint32_t threads, ExrAllocate *allocate, void *context,
+                    char problem[EXR_PROBLEM_SIZE]);
+
+#ifdef __cplusplus
+}
+#endif

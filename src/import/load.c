@@ -1,0 +1,187 @@
+/* Opens a scene of either format and applies that format's conventions, as docs/scene-format.md lists them. */
+#include "base/file.h"
+#include "base/threads.h"
+#include "import/environment.h"
+#include "import/scene_json.h"
+#include "import/scene_names.h"
+#include "scene/bounds.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum {
+    DEFAULT_DEPTH = 8
+};
+
+static const float LUMENS_PER_WATT = 683;
+
+static bool check_options(const fluence_scene_options *options, Report *report) {
+    if (options->has_light_scale && !(options->light_scale >= 0 && options->light_scale <= FLT_MAX))
+        return report_fail(report, "the light scale must be 0 or more, not %g", options->light_scale);
+    if (options->has_time && !isfinite(options->time))
+        return report_fail(report, "the animation time must be finite");
+    if ((unsigned)options->glass > FLUENCE_GLASS_SOLID || (unsigned)options->sides > FLUENCE_SIDES_BOTH)
+        return report_fail(report, "the glass or sides option is none of its named values");
+    if (options->threads > FLUENCE_MAX_THREADS)
+        return report_fail(report, "%u threads are past the limit of %d", options->threads, FLUENCE_MAX_THREADS);
+    return true;
+}
+
+static GltfOptions gltf_conventions(const fluence_scene_options *options, bool in_scene_json) {
+    float light_scale = in_scene_json ? 1 / LUMENS_PER_WATT : 1;
+    return (GltfOptions){.solid_glass = options->glass ? options->glass == FLUENCE_GLASS_SOLID : in_scene_json,
+                         .both_sides = options->sides ? options->sides == FLUENCE_SIDES_BOTH : in_scene_json,
+                         .smoothstep_spots = in_scene_json,
+                         .light_scale = options->has_light_scale ? options->light_scale : light_scale,
+                         .allowed_paths = options->allowed_paths,
+                         .allowed_path_count = options->allowed_path_count,
+                         .threads = thread_count(options->threads),
+                         .scene = options->scene,
+                         .animation = options->animation,
+                         .posed = options->has_time || options->animation,
+                         .time = options->has_time ? options->time : 0};
+}
+
+/* ---- The sky ---- */
+
+static bool replaces_sky(const fluence_scene_options *options) {
+    return options->environment.kind != FLUENCE_ENVIRONMENT_DEFAULT;
+}
+
+/* The user's sky if there is one; else the scene's `own`, with the user's strength and rotation. */
+static bool load_sky(Scene *scene, fluence_environment own, const fluence_scene_options *options, Report *report) {
+    const fluence_environment *asked = &options->environment;
+    fluence_environment sky = replaces_sky(options) ? *asked : own;
+    if (asked->has_strength) {
+        sky.has_strength = true;
+        sky.strength = asked->strength;
+    }
+    if (asked->has_rotation) {
+        sky.has_rotation = true;
+        sky.rotation = asked->rotation;
+    }
+    return environment_load(&sky, options->threads, &scene->environment, &scene->arena, report);
+}
+
+/* A map that the user names is decoded while the glTF is read. */
+typedef struct SkyJob {
+    Scene *scene;
+    const fluence_scene_options *options;
+    Report *report;
+    bool ok;
+} SkyJob;
+
+static void *run_sky_job(void *context) {
+    SkyJob *job = context;
+    job->ok = load_sky(job->scene, (fluence_environment){0}, job->options, job->report);
+    return NULL;
+}
+
+/* ---- A glTF by itself ---- */
+
+static fluence_environment gltf_own_sky(const Scene *scene, const GltfHints *hints, Report *report) {
+    Vec3 color = hints->sky_color;
+    if (hints->has_sky && hints->sky_file)
+        return (fluence_environment){FLUENCE_ENVIRONMENT_FILE, .file = hints->sky_file};
+    if (hints->has_sky)
+        return (fluence_environment){FLUENCE_ENVIRONMENT_COLOR, .color = {color.x, color.y, color.z}};
+    /* Only a file with both lights and a camera is a set that its author has lit. */
+    bool has_light = scene_has_light(scene);
+    if (has_light && scene->camera_count > 0)
+        return (fluence_environment){0};
+    report_note(report, "studio", "%s has no %s, so it is lit by the built-in studio; --env changes that", scene->path,
+                has_light ? "camera" : "light");
+    return (fluence_environment){.kind = FLUENCE_ENVIRONMENT_STUDIO};
+}
+
+static bool add_suns(Scene *scene, const GltfHints *hints, Report *report) {
+    if (hints->sun_count == 0)
+        return true;
+    SceneLight *lights = ARENA_NEW(&scene->arena, SceneLight, (size_t)scene->light_count + hints->sun_count, report);
+    if (!lights)
+        return false;
+    for (uint32_t i = 0; i < scene->light_count; i++)
+        lights[i] = scene->lights[i];
+    for (uint32_t i = 0; i < hints->sun_count; i++)
+        lights[scene->light_count++] = hints->suns[i];
+    scene->lights = lights;
+    return true;
+}
+
+static bool read_gltf(Scene *scene, const fluence_scene_options *options, GltfHints *hints, Report *report) {
+    GltfOptions conventions = gltf_conventions(options, false);
+    if (!gltf_load(scene->path, &conventions, scene, hints, report))
+        return false;
+    if (scene->instance_count == 0)
+        return report_fail(report, "%s: there is nothing to draw: the scene has no visible triangles", scene->path);
+    const char *file = path_name(scene->path);
+    scene->name = arena_format(&scene->arena, report, "%.*s", (int)(path_extension(file) - file), file);
+    scene->width = hints->width;
+    scene->height = hints->height;
+    scene->depth = hints->depth ? hints->depth : DEFAULT_DEPTH;
+    scene->meter_exposure = scene->light_count > 0;
+    return scene->name && add_suns(scene, hints, report);
+}
+
+static bool load_gltf(Scene *scene, const fluence_scene_options *options, Report *report) {
+    SkyJob sky = {scene, options, report, false};
+    BackgroundJob job = {0};
+    if (replaces_sky(options))
+        background_start(&job, run_sky_job, &sky);
+    GltfHints hints = {0};
+    bool ok = read_gltf(scene, options, &hints, report);
+    background_wait(&job);
+    return ok &&
+           (replaces_sky(options) ? sky.ok : load_sky(scene, gltf_own_sky(scene, &hints, report), options, report));
+}
+
+/* ---- A scene JSON ---- */
+
+static bool load_scene_json(Scene *scene, const fluence_scene_options *options, Report *report) {
+    if (options->scene || options->animation)
+        return report_fail(report, "%s: --scene and --animation choose within a glTF, and this is a scene JSON",
+                           scene->path);
+    GltfOptions conventions = gltf_conventions(options, true);
+    fluence_environment own_sky = {0};
+    if (!scene_json_load(scene, &conventions, &own_sky, report) || !load_sky(scene, own_sky, options, report))
+        return false;
+    bool sky_shines = scene->environment.texels && scene->environment.strength > 0;
+    return replaces_sky(options) || sky_shines || scene_has_light(scene) ||
+           report_warn(report, "no-light", "%s: nothing gives light, so the picture is black; try --env studio",
+                       scene->path);
+}
+
+/* ---- Either ---- */
+
+static bool load_file(Scene *scene, const fluence_scene_options *options, Report *report) {
+    if (path_has_extension(scene->path, ".gltf") || path_has_extension(scene->path, ".glb"))
+        return load_gltf(scene, options, report);
+    if (path_has_extension(scene->path, ".json"))
+        return load_scene_json(scene, options, report);
+    return report_fail(report, "%s: a scene must be a .gltf, .glb or .json file", scene->path);
+}
+
+static bool check_extent(const Scene *scene, Report *report) {
+    return point_length(scene->bounds.min) + point_length(scene->bounds.max) <= FLT_MAX ||
+           report_fail(report, "%s: its transforms carry geometry past the range of a float", scene->path);
+}
+
+fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report) {
+    static const fluence_scene_options DEFAULTS = {0};
+    options = options ? options : &DEFAULTS;
+    if (!name || !name[0]) {
+        report_set_error(report, "no scene is named");
+        return NULL;
+    }
+    Scene *scene = calloc(1, sizeof *scene);
+    if (!scene) {
+        report_set_error(report, "out of memory");
+        return NULL;
+    }
+    scene->path = scene_name_to_path(name, &scene->arena, report);
+    if (scene->path && check_options(options, report) && load_file(scene, options, report) &&
+        scene_find_bounds(scene, options->threads, report) && check_extent(scene, report))
+        return scene;
+    fluence_scene_destroy(scene);
+    return NULL;
+}

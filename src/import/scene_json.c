@@ -1,0 +1,319 @@
+#include "import/scene_json.h"
+
+#include "import/assembly.h"
+#include "import/json.h"
+#include "import/typed_json.h"
+#include "scene/view.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct Reader {
+    Scene *scene;
+    const GltfOptions *options;
+    Report *report;
+    Arena scratch;
+    json_t *material_indices; /* By name. */
+    json_t *model_indices;    /* By real path, so that two spellings of a file share one copy. */
+    Assembly assembly;
+    bool beyond_base_code; /* The file uses something that the CIS 5650 base code lacks. */
+} Reader;
+
+static Json required(Json object, const char *key) {
+    return json_required(json_member(object, key));
+}
+
+static bool expect_object(Json json) {
+    return json_is_object(json.value) || json_fail(json_required(json), "expected an object");
+}
+
+static Point read_point(Json json) {
+    double xyz[3] = {0};
+    json_read_numbers(json, 3, xyz);
+    return point_from_array(xyz);
+}
+
+static double read_amount(Json json, double fallback) {
+    double amount = json_read_number(json, fallback);
+    if (amount < 0)
+        json_set_error(json, "expected 0 or more, found %g", amount);
+    return amount;
+}
+
+static Vec3 read_color(Json json) {
+    Point color = read_point(json);
+    if (color.x < 0 || color.y < 0 || color.z < 0)
+        json_set_error(json, "a colour cannot be negative");
+    return vec3((float)color.x, (float)color.y, (float)color.z);
+}
+
+static bool remember_index(Reader *reader, json_t *indices, const char *key, uint32_t index) {
+    return json_object_set_new_nocheck(indices, key, json_integer(index)) == 0 ||
+           report_fail(reader->report, "out of memory");
+}
+
+/* ---- Camera ---- */
+
+static void read_lens(Reader *reader, Json json, SceneCamera *camera) {
+    Json lens = json_member(json, "LENS"), aperture = json_member(json, "APERTURE"), focus = json_member(json, "FOCUS");
+    reader->beyond_base_code |= json_present(lens) || json_present(aperture) || json_present(focus);
+    const char *name = json_read_string(lens, "pinhole");
+    camera->thin_lens = strcasecmp(name, "thin") == 0;
+    if (!camera->thin_lens && strcasecmp(name, "pinhole") != 0)
+        camera->lens_file = arena_format(&reader->scene->arena, reader->report, "%s", name);
+    camera->aperture = read_amount(aperture, 0);
+    camera->focus = fmax(json_read_number(focus, 0), 0);
+}
+
+static void read_frame(Reader *reader, Json json) {
+    Scene *scene = reader->scene;
+    Json size = required(json, "RES");
+    json_read_numbers(size, 2, (double[2]){0});
+    scene->width = (uint32_t)json_read_integer(json_item(size, 0), 1, FLUENCE_MAX_IMAGE_SIDE, 1);
+    scene->height = (uint32_t)json_read_integer(json_item(size, 1), 1, FLUENCE_MAX_IMAGE_SIDE, 1);
+    scene->samples = (uint32_t)json_read_integer(required(json, "ITERATIONS"), 1, FLUENCE_MAX_SAMPLES, 1);
+    scene->depth = (uint32_t)json_read_integer(required(json, "DEPTH"), 1, FLUENCE_MAX_DEPTH, 1);
+    scene->name = arena_format(&scene->arena, reader->report, "%s", json_read_string(required(json, "FILE"), ""));
+}
+
+static bool read_camera(Reader *reader, Json json) {
+    Scene *scene = reader->scene;
+    SceneCamera *camera = scene->cameras = ARENA_NEW(&scene->arena, SceneCamera, 1, reader->report);
+    if (!camera || !expect_object(json))
+        return false;
+    scene->camera_count = 1;
+    typed_check_keys(
+        json, WORDS("RES", "FOVY", "ITERATIONS", "DEPTH", "FILE", "EYE", "LOOKAT", "UP", "LENS", "APERTURE", "FOCUS"));
+    read_frame(reader, json);
+    read_lens(reader, json, camera);
+
+    double degrees = json_read_number(required(json, "FOVY"), 90);
+    if (degrees <= 0 || degrees >= 180)
+        return json_fail(json_member(json, "FOVY"), "expected degrees between 0 and 180, found %g", degrees);
+    camera->name = "";
+    camera->fovy = degrees * RADIANS_PER_DEGREE;
+    camera->eye = read_point(required(json, "EYE"));
+    camera->vertical = read_point(required(json, "UP"));
+    if (!camera_aim(camera, read_point(required(json, "LOOKAT"))))
+        return json_fail(json, "EYE and LOOKAT are the same point");
+    return json_ok(json) && scene->name;
+}
+
+/* The base code takes FOVY as half the angle, and nothing in a file says which it means. */
+static void note_half_angle(const Reader *reader) {
+    const Scene *scene = reader->scene;
+    double degrees = scene->cameras->fovy / RADIANS_PER_DEGREE;
+    if (!reader->beyond_base_code && scene->cameras->fovy < 90 * RADIANS_PER_DEGREE)
+        report_note(reader->report, "fovy-half-angle",
+                    "%s: FOVY %g is taken as the full angle; if it is the base code's half angle, use --fovy %g",
+                    scene->path, degrees, 2 * degrees);
+}
+
+/* ---- Materials ---- */
+
+typedef enum Preset {
+    PRESET_DIFFUSE,
+    PRESET_EMITTING,
+    PRESET_SPECULAR,
+    PRESET_REFRACTIVE
+} Preset;
+
+static Vec3 read_reflectance(Json json) {
+    Vec3 color = read_color(json);
+    if (vec3_largest(color) > 1)
+        json_warn(json, "material-out-of-range", "values above 1 are taken as 1");
+    return vec3_min(color, vec3_all(1));
+}
+
+static Vec3 read_emission(Json json) {
+    Vec3 color = read_color(required(json, "RGB"));
+    Vec3 emission = vec3_scale(color, (float)read_amount(required(json, "EMITTANCE"), 0));
+    if (!isfinite(vec3_largest(emission)))
+        json_set_error(json, "RGB times EMITTANCE is too large");
+    return emission;
+}
+
+static float read_ior(Json json) {
+    double ior = json_read_number(json, 1);
+    if (ior < 1)
+        json_warn(json, "material-out-of-range", "%g is below 1, and is taken as 1", ior);
+    return (float)fmax(ior, 1);
+}
+
+static SceneMaterial read_material(Reader *reader, Json json) {
+    typed_check_keys(json, WORDS("TYPE", "RGB", "EMITTANCE", "ROUGHNESS", "IOR"));
+    Preset preset =
+        typed_read_choice(json_member(json, "TYPE"), WORDS("Diffuse", "Emitting", "Specular", "Refractive"));
+    SceneMaterial material = scene_default_material();
+    material.double_sided = true;
+    material.metallic = 0;
+    material.base_color = preset == PRESET_EMITTING ? vec3_all(0) : read_reflectance(required(json, "RGB"));
+    switch (preset) {
+    case PRESET_DIFFUSE:
+        material.specular = 0;
+        break;
+    case PRESET_EMITTING:
+        material.specular = 0;
+        material.emission = read_emission(json);
+        break;
+    case PRESET_SPECULAR:
+        material.metallic = 1;
+        material.roughness = saturate((float)json_read_number(json_member(json, "ROUGHNESS"), 0));
+        break;
+    case PRESET_REFRACTIVE:
+        material.roughness = 0;
+        material.transmission = 1;
+        material.ior = read_ior(required(json, "IOR"));
+        material.solid = reader->options->solid_glass;
+        reader->beyond_base_code = true;
+        break;
+    }
+    return material;
+}
+
+static bool read_materials(Reader *reader, Json json) {
+    Scene *scene = reader->scene;
+    scene->materials = ARENA_NEW(&reader->scratch, SceneMaterial, json_object_size(json.value), reader->report);
+    if (!scene->materials || !expect_object(json))
+        return false;
+    for (void *at = json_object_iter(json.value); at; at = json_object_iter_next(json.value, at)) {
+        const char *name = json_object_iter_key(at);
+        scene->materials[scene->material_count] = read_material(reader, required(json, name));
+        if (!json_ok(json) || !remember_index(reader, reader->material_indices, name, scene->material_count++))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Objects ---- */
+
+static Transform turn_about(int axis, double degrees) {
+    double half_angle = fmod(degrees, 360) * RADIANS_PER_DEGREE / 2;
+    double quaternion[4] = {0, 0, 0, cos(half_angle)};
+    quaternion[axis] = sin(half_angle);
+    return transform_from_trs((Point){0}, quaternion, (Point){1, 1, 1});
+}
+
+/* T Rx Ry Rz S */
+static Transform read_transform(Json json) {
+    const double no_turn[4] = {0, 0, 0, 1};
+    Transform move = transform_from_trs(read_point(required(json, "TRANS")), no_turn, (Point){1, 1, 1});
+    double degrees[3] = {0};
+    json_read_numbers(required(json, "ROTAT"), 3, degrees);
+    Transform result = transform_from_trs((Point){0}, no_turn, read_point(required(json, "SCALE")));
+    for (int axis = 2; axis >= 0; axis--) {
+        Transform turn = turn_about(axis, degrees[axis]);
+        result = transform_compose(&turn, &result);
+    }
+    return transform_compose(&move, &result);
+}
+
+static uint32_t find_material(const Reader *reader, Json json) {
+    const char *name = json_read_string(json, NULL);
+    if (!name)
+        return MODEL_OWN_MATERIALS;
+    const json_t *index = json_object_get(reader->material_indices, name);
+    if (!index)
+        json_set_error(json, "\"%s\" is not among the Materials", name);
+    return (uint32_t)json_integer_value(index);
+}
+
+static bool find_model(Reader *reader, Json json, uint32_t *model) {
+    const char *path = typed_read_path(json, &reader->scratch);
+    if (!path)
+        return false;
+    if (!path_has_extension(path, ".gltf") && !path_has_extension(path, ".glb"))
+        return json_fail(json, "%s: a mesh must be a .gltf or .glb file", path);
+    char real_path[PATH_MAX];
+    if (!realpath(path, real_path))
+        return json_fail(json, "%s: %s", path, strerror(errno));
+
+    const json_t *index = json_object_get(reader->model_indices, real_path);
+    if (index) {
+        *model = (uint32_t)json_integer_value(index);
+        return true;
+    }
+    *model = reader->assembly.model_count++;
+    reader->assembly.model_paths[*model] = path;
+    return remember_index(reader, reader->model_indices, real_path, *model);
+}
+
+static bool read_object(Reader *reader, Json json, Placement *placement) {
+    static const ShapeKind SHAPES[] = {SHAPE_CUBE, SHAPE_SPHERE, SHAPE_MESH};
+    typed_check_keys(json, WORDS("TYPE", "TRANS", "ROTAT", "SCALE", "MATERIAL", "FILE"));
+    placement->shape = SHAPES[typed_read_choice(json_member(json, "TYPE"), WORDS("cube", "sphere", "mesh"))];
+    placement->to_world = read_transform(json);
+    bool is_mesh = placement->shape == SHAPE_MESH;
+    placement->material = find_material(reader, is_mesh ? json_member(json, "MATERIAL") : required(json, "MATERIAL"));
+    reader->beyond_base_code |= is_mesh;
+    return json_ok(json) && (!is_mesh || find_model(reader, json_member(json, "FILE"), &placement->model));
+}
+
+static bool read_objects(Reader *reader, Json json) {
+    Assembly *assembly = &reader->assembly;
+    assembly->placement_count = json_count(json);
+    assembly->placements = ARENA_NEW(&reader->scratch, Placement, assembly->placement_count, reader->report);
+    assembly->model_paths = ARENA_NEW(&reader->scratch, const char *, assembly->placement_count, reader->report);
+    bool ok = json_ok(json) && assembly->placements && assembly->model_paths;
+    for (uint32_t i = 0; ok && i < assembly->placement_count; i++)
+        ok = read_object(reader, json_required(json_item(json, i)), &assembly->placements[i]);
+    return ok;
+}
+
+/* ---- The whole file ---- */
+
+static bool read_sky(Reader *reader, Json json, fluence_environment *sky) {
+    if (!json_present(json))
+        return true;
+    reader->beyond_base_code = true;
+    typed_check_keys(json, WORDS("FILE", "RGB", "STRENGTH", "ROTATION"));
+    Json file = json_member(json, "FILE");
+    if (json_present(file)) {
+        *sky = (fluence_environment){FLUENCE_ENVIRONMENT_FILE, .file = typed_read_path(file, &reader->scene->arena)};
+    } else {
+        Vec3 color = read_color(required(json, "RGB"));
+        *sky = (fluence_environment){FLUENCE_ENVIRONMENT_COLOR, .color = {color.x, color.y, color.z}};
+    }
+    sky->has_strength = sky->has_rotation = true;
+    sky->strength = (float)read_amount(json_member(json, "STRENGTH"), 1);
+    sky->rotation = (float)json_read_number(json_member(json, "ROTATION"), 0);
+    return json_ok(json);
+}
+
+/* It sizes only a real lens. */
+static bool check_units(Reader *reader, Json json) {
+    reader->beyond_base_code |= json_present(json);
+    return json_read_number(json, 1) > 0 ? json_ok(json) : json_fail(json, "expected a number above 0");
+}
+
+static bool read_document(Reader *reader, Json root, fluence_environment *sky) {
+    if (!expect_object(root))
+        return false;
+    if (json_present(json_member(root, "asset")) && !json_present(json_member(root, "Objects")))
+        return json_fail(root, "this looks like a glTF; give it the extension .gltf");
+    typed_check_keys(root, WORDS("Materials", "Objects", "Camera", "Environment", "UNITS_PER_METER"));
+    if (!read_materials(reader, required(root, "Materials")) || !read_objects(reader, required(root, "Objects")) ||
+        !read_camera(reader, required(root, "Camera")) || !read_sky(reader, json_member(root, "Environment"), sky) ||
+        !check_units(reader, json_member(root, "UNITS_PER_METER")))
+        return false;
+    note_half_angle(reader);
+    return assembly_build(&reader->assembly, reader->options, reader->scene, reader->report);
+}
+
+bool scene_json_load(Scene *scene, const GltfOptions *options, fluence_environment *sky, Report *report) {
+    json_t *root = json_parse_file(scene->path, report);
+    if (!root)
+        return false;
+    JsonSource source = {.path = scene->path, .report = report};
+    Reader reader = {scene, options, report, .material_indices = json_object(), .model_indices = json_object()};
+    bool ok = read_document(&reader, json_root(&source, root), sky);
+    json_decref(reader.material_indices);
+    json_decref(reader.model_indices);
+    arena_release(&reader.scratch);
+    json_decref(root);
+    return ok;
+}
