@@ -1,0 +1,1 @@
+fluence_test(tangents SOURCES test_tangents.c LIBRARIES fluence_prepare)
