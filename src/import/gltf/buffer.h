@@ -1,0 +1,10 @@
+/* Buffers and their views, read and decompressed on first use. */
+#pragma once
+
+#include "import/gltf/document.h"
+
+bool buffers_create(Document *document);
+void buffers_close(Document *document);
+
+/* The bytes of the view that `reference` names, and its byteStride or 0. Safe to call from many threads. */
+bool buffer_view_read(Document *document, Json reference, Bytes *bytes, size_t *stride);

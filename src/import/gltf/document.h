@@ -1,0 +1,80 @@
+/* One glTF file while it is being read: what every part of the importer shares. */
+#pragma once
+
+#include "base/file.h"
+#include "base/threads.h"
+#include "import/gltf/gltf.h"
+#include "import/json_read.h"
+
+#define NO_INDEX UINT32_MAX
+
+typedef struct Document {
+    JsonSource source;
+    Json root;
+    const GltfOptions *options;
+    uint32_t threads;
+    Scene *scene;
+    Arena scratch; /* For what the scene will not point to. */
+    Bytes file;
+    Bytes binary_chunk; /* A GLB's. Its data is NULL if there is none. */
+    /* Filled on first use, so that what the scene does not draw is never read. */
+    struct Buffer *buffers;
+    struct BufferView *views;
+    struct Accessor *accessors;
+} Document;
+
+/* Lets the first thread that needs a result make it while the others wait. Zero is ready for use. */
+typedef struct Once {
+    pthread_mutex_t lock;
+    bool begun;
+} Once;
+
+/* True for the one caller that must do the work and then call once_end. Later callers return after that. */
+bool once_begin(Once *once);
+void once_end(Once *once);
+
+static inline bool document_ok(const Document *document) {
+    return json_ok(document->root);
+}
+
+/* Like arena_allocate, but a failure also fails the document. */
+void *document_allocate(Document *document, Arena *arena, size_t count, size_t size);
+#define SCRATCH_NEW(document, Type, count)                                                                             \
+    ((Type *)document_allocate(document, &(document)->scratch, count, sizeof(Type)))
+#define SCENE_NEW(document, Type, count)                                                                               \
+    ((Type *)document_allocate(document, &(document)->scene->arena, count, sizeof(Type)))
+
+/* One of the root's arrays. */
+Json document_list(const Document *document, const char *name);
+/* The item of that array whose index `reference` holds. Absent if the reference is, or if it is wrong. */
+Json document_follow(const Document *document, Json reference, const char *name);
+/* The item that the user picks by name or decimal index. Fails, listing the names, if there is none. */
+Json document_choose(const Document *document, const char *name, const char *choice);
+
+Json list_follow(Json list, Json reference);
+
+/* Where an item stands in its array. */
+static inline uint32_t item_index(Json item) {
+    return (uint32_t)item.steps[item.step_count - 1].index;
+}
+
+Json extension_of(Json object, const char *name);
+/* A member of `extras`, which applications may fill with anything. */
+Json extra_of(Json object, const char *key);
+
+/* A number of bytes. */
+size_t read_size(Json json, size_t fallback);
+Point read_point(Json json, Point fallback);
+/* Sixteen numbers by columns, of which the last row is ignored. */
+Transform transform_from_matrix(const double matrix[16]);
+
+/* The largest factor that is kept: products of a few such values and a colour must still fit in a float. */
+#define FACTOR_LIMIT 1e30
+
+/* Values outside the range are brought into it, with a warning unless rounding explains them. */
+float read_factor(Json json, double fallback, double low, double high);
+/* Each channel from 0 to `high`. */
+Vec3 read_color(Json json, float fallback, double high);
+float clamp_factor(Json json, double value, double low, double high);
+/* color x factor, no brighter than FACTOR_LIMIT. */
+Vec3 color_scale(Vec3 color, double factor);

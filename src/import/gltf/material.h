@@ -1,0 +1,27 @@
+/* glTF's materials to the scene's. Only those that are drawn are read. */
+#pragma once
+
+#include "import/gltf/texture.h"
+
+/* What a primitive must know of its material. */
+typedef struct MaterialUse {
+    bool read;
+    uint32_t index;                  /* In the scene. */
+    uint32_t uv_sets[SCENE_UV_SETS]; /* The n of the TEXCOORD_n that each of the mesh's sets must hold. */
+    uint32_t uv_set_count;
+    bool needs_tangents;
+    bool glossiness_mapped; /* Its roughness map is still to be made from a glossiness map. */
+} MaterialUse;
+
+typedef struct Materials {
+    Document *document;
+    Images images;
+    MaterialUse *uses; /* One for each of the file's, then one for the default. */
+    uint32_t count;
+} Materials;
+
+bool materials_create(Materials *materials, Document *document);
+/* Adds the material that `reference` names, or the default, to the scene on its first use. */
+const MaterialUse *materials_use(Materials *materials, Json reference);
+/* Call once the images are decoded. */
+bool materials_finish(Materials *materials);

@@ -1,0 +1,153 @@
+#include "import/gltf/texture.h"
+
+#include "import/gltf/buffer.h"
+#include "import/gltf/uri.h"
+#include "import/image.h"
+
+enum {
+    GL_NEAREST = 9728,
+    GL_CLAMP_TO_EDGE = 33071,
+    GL_MIRRORED_REPEAT = 33648,
+    TEXEL_GRAIN = 1 << 18
+};
+
+typedef struct RoughnessImage {
+    SceneImage image;
+    const SceneImage *glossiness;
+    float factor;
+    struct RoughnessImage *next;
+} RoughnessImage;
+
+typedef struct ImageUse {
+    bool wanted;
+    RoughnessImage *derived;
+} ImageUse;
+
+bool images_create(Images *images, Document *document) {
+    uint32_t count = json_count(document_list(document, "images"));
+    *images = (Images){.document = document,
+                       .slots = SCENE_NEW(document, SceneImage, count + 1),
+                       .uses = SCRATCH_NEW(document, ImageUse, count),
+                       .wanted = SCRATCH_NEW(document, uint32_t, count),
+                       .count = count};
+    return document_ok(document);
+}
+
+static const SceneImage *request_image(Images *images, Json texture) {
+    Json reference = json_member(extension_of(texture, "EXT_texture_webp"), "source");
+    if (!json_present(reference))
+        reference = json_member(texture, "source");
+    Json image = document_follow(images->document, reference, "images");
+    if (json_present(image)) {
+        uint32_t index = item_index(image);
+        if (!images->uses[index].wanted)
+            images->wanted[images->wanted_count++] = index;
+        images->uses[index].wanted = true;
+        return &images->slots[index];
+    }
+    if (json_present(extension_of(texture, "KHR_texture_basisu")))
+        json_set_error(texture, "KHR_texture_basisu (KTX2) is not decoded, and there is no fallback image; export the "
+                                "model with PNG, JPEG or WebP textures");
+    else
+        json_warn(texture, "missing-image", "it has no source image");
+    return &images->slots[images->count];
+}
+
+static TextureWrap read_wrap(Json json) {
+    int64_t mode = json_read_integer(json, INT32_MIN, INT32_MAX, 0);
+    return mode == GL_CLAMP_TO_EDGE ? WRAP_CLAMP : mode == GL_MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
+}
+
+/* The sign of the rotation is that of the extension's prose and example, not of its shader listing. */
+static void read_uv_transform(Json json, float rows[2][3]) {
+    double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = json_read_number(json_member(json, "rotation"), 0);
+    json_read_numbers(json_member(json, "offset"), 2, offset);
+    json_read_numbers(json_member(json, "scale"), 2, scale);
+    rows[0][0] = (float)(cos(angle) * scale[0]);
+    rows[0][1] = (float)(sin(angle) * scale[1]);
+    rows[0][2] = (float)offset[0];
+    rows[1][0] = (float)(-sin(angle) * scale[0]);
+    rows[1][1] = (float)(cos(angle) * scale[1]);
+    rows[1][2] = (float)offset[1];
+}
+
+uint32_t texture_read(Images *images, Json info, SceneTexture *texture) {
+    Json json = document_follow(images->document, json_required(json_member(info, "index")), "textures");
+    Json sampler = document_follow(images->document, json_member(json, "sampler"), "samplers");
+    Json transform = extension_of(info, "KHR_texture_transform");
+    texture->image = request_image(images, json);
+    texture->wrap_u = read_wrap(json_member(sampler, "wrapS"));
+    texture->wrap_v = read_wrap(json_member(sampler, "wrapT"));
+    texture->nearest = json_read_integer(json_member(sampler, "magFilter"), INT32_MIN, INT32_MAX, 0) == GL_NEAREST;
+    read_uv_transform(transform, texture->uv_transform);
+    int64_t uv_set = json_read_integer(json_member(info, "texCoord"), 0, INT32_MAX, 0);
+    return (uint32_t)json_read_integer(json_member(transform, "texCoord"), 0, INT32_MAX, uv_set);
+}
+
+static bool decode_bytes(Document *document, Json json, Bytes bytes, const char *name, SceneImage *slot) {
+    char problem[IMAGE_PROBLEM_SIZE];
+    SceneImage image = {0};
+    if (image_decode(bytes, &image, problem, &document->scene->arena, document->source.report)) {
+        *slot = image;
+        __atomic_fetch_add(&document->scene->image_count, 1, __ATOMIC_RELAXED);
+        return true;
+    }
+    return json_warn(json, "bad-image", "cannot decode %s: %s", name, problem);
+}
+
+bool images_decode(Images *images, uint32_t job) {
+    Document *document = images->document;
+    SceneImage *slot = &images->slots[images->wanted[job]];
+    Json json = json_item(document_list(document, "images"), images->wanted[job]);
+    Json uri = json_member(json, "uri"), view = json_member(json, "bufferView");
+    Resource resource = {0};
+    size_t stride = 0;
+    char problem[URI_PROBLEM_SIZE] = "it has neither a uri nor a bufferView";
+    bool found = json_present(view) ? buffer_view_read(document, view, &resource.bytes, &stride)
+                                    : json_present(uri) && uri_open(document, uri, &resource, problem);
+    if (!found)
+        return document_ok(document) && json_warn(json, "missing-image", "%s", problem);
+    bool ok = decode_bytes(document, json, resource.bytes, resource.mapped ? json_read_string(uri, "") : "it", slot);
+    resource_close(&resource);
+    return ok;
+}
+
+const SceneImage *images_stand_in(Images *images) {
+    static const uint8_t MAGENTA[4] = {255, 0, 255, 255};
+    static const SceneImage STAND_IN = {.width = 1, .height = 1, .texels = MAGENTA};
+    images->document->scene->image_count += !images->stand_in;
+    images->stand_in = &STAND_IN;
+    return images->stand_in;
+}
+
+static bool convert_glossiness(void *context, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
+    const RoughnessImage *roughness = context;
+    const uint8_t *narrow = roughness->glossiness->texels;
+    const uint16_t *wide = roughness->glossiness->texels;
+    uint8_t *out = (uint8_t *)roughness->image.texels;
+    for (size_t i = begin; i < end; i++) {
+        float level = roughness->glossiness->sixteen_bit ? (float)wide[4 * i + 3] / 257 : (float)narrow[4 * i + 3];
+        memset(out + 4 * i, (int)(255.5f - roughness->factor * level), 4);
+    }
+    return true;
+}
+
+const SceneImage *images_roughness(Images *images, const SceneImage *glossiness, float factor) {
+    Document *document = images->document;
+    ImageUse *use = &images->uses[glossiness - images->slots];
+    for (const RoughnessImage *known = use->derived; known; known = known->next)
+        if (known->factor == factor)
+            return &known->image;
+    size_t texel_count = (size_t)glossiness->width * glossiness->height;
+    RoughnessImage *roughness = SCENE_NEW(document, RoughnessImage, 1);
+    uint8_t *texels = SCENE_NEW(document, uint8_t, 4 * texel_count);
+    if (!roughness || !texels)
+        return NULL;
+    *roughness =
+        (RoughnessImage){{glossiness->width, glossiness->height, false, texels}, glossiness, factor, use->derived};
+    parallel_for(document->threads, texel_count, TEXEL_GRAIN, convert_glossiness, roughness);
+    use->derived = roughness;
+    document->scene->image_count++;
+    return &roughness->image;
+}

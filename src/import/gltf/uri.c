@@ -1,0 +1,143 @@
+#include "import/gltf/uri.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+/* Both paths are resolved. */
+static bool lies_under(const char *path, const char *folder) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+static bool is_allowed(const Document *document, const char *path, const char *own_folder, const char *sibling) {
+    char folder[PATH_MAX];
+    if (lies_under(path, own_folder))
+        return true;
+    /* Not resolved, or a link of that name could lead anywhere. */
+    int parent_length = (int)(path_name(own_folder) - own_folder);
+    if (sibling && snprintf(folder, PATH_MAX, "%.*s%s", parent_length, own_folder, sibling) < PATH_MAX &&
+        lies_under(path, folder))
+        return true;
+    for (size_t i = 0; i < document->options->allowed_path_count; i++)
+        if (realpath(document->options->allowed_paths[i], folder) && lies_under(path, folder))
+            return true;
+    return false;
+}
+
+int path_confine(Document *document, Json element, const char *relative, const char *sibling, char resolved[PATH_MAX]) {
+    const char *path = path_beside(document->source.path, relative, &document->scratch, document->source.report);
+    const char *folder = path_beside(document->source.path, ".", &document->scratch, document->source.report);
+    if (!path || !folder) {
+        document->source.failed = true;
+        return ENOMEM;
+    }
+    char own_folder[PATH_MAX];
+    if (!realpath(path, resolved) || !realpath(folder, own_folder))
+        return errno;
+    if (is_allowed(document, resolved, own_folder, sibling))
+        return 0;
+    int folder_length = (int)(path_name(resolved) - resolved);
+    json_set_error(element, "%s is outside the model's folder; if you trust the model, add --allow-path %.*s", resolved,
+                   folder_length > 1 ? folder_length - 1 : 1, resolved);
+    return EACCES;
+}
+
+static int hex_value(char digit) {
+    return isdigit((unsigned char)digit) ? digit - '0' : tolower((unsigned char)digit) - 'a' + 10;
+}
+
+/* A % that starts no escape stands for itself. Returns the size; `decoded` is zeroed and longer than `text`. */
+static size_t percent_decode(const char *text, uint8_t *decoded) {
+    size_t size = 0;
+    while (*text) {
+        bool escaped = text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
+        decoded[size++] = (uint8_t)(escaped ? 16 * hex_value(text[1]) + hex_value(text[2]) : text[0]);
+        text += escaped ? 3 : 1;
+    }
+    return size;
+}
+
+/* In place. Accepts both alphabets, and skips padding and line breaks. */
+static bool base64_decode(uint8_t *data, size_t *size) {
+    static const char ALPHABET[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    int8_t values[256];
+    memset(values, -1, sizeof values);
+    for (int i = 0; i < 64; i++)
+        values[(uint8_t)ALPHABET[i]] = (int8_t)i;
+    values['-'] = 62;
+    values['_'] = 63;
+
+    const uint8_t *end = data + *size;
+    uint8_t *out = data;
+    uint32_t bits = 0, bit_count = 0;
+    for (const uint8_t *in = data; in < end; in++) {
+        if (values[*in] < 0) {
+            if (*in != '=' && !isspace(*in))
+                return false;
+            continue;
+        }
+        bits = bits << 6 | (uint32_t)values[*in];
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            *out++ = (uint8_t)(bits >> bit_count);
+        }
+    }
+    *size = (size_t)(out - data);
+    return true;
+}
+
+static bool open_data(Document *document, const char *uri, Resource *resource, char problem[URI_PROBLEM_SIZE]) {
+    static const char BASE64[] = ";base64";
+    const char *comma = strchr(uri, ',');
+    snprintf(problem, URI_PROBLEM_SIZE, "the data URI is malformed");
+    uint8_t *data = comma ? SCRATCH_NEW(document, uint8_t, strlen(comma)) : NULL;
+    if (!data)
+        return false;
+    size_t size = percent_decode(comma + 1, data), mark = strlen(BASE64);
+    if ((size_t)(comma - uri) >= mark && strncasecmp(comma - mark, BASE64, mark) == 0 && !base64_decode(data, &size))
+        return false;
+    resource->bytes = (Bytes){data, size};
+    return true;
+}
+
+static bool open_file(Document *document, Json uri, const char *text, Resource *resource,
+                      char problem[URI_PROBLEM_SIZE]) {
+    char *path = SCRATCH_NEW(document, char, strlen(text) + 1);
+    if (!path)
+        return false;
+    size_t length = percent_decode(text, (uint8_t *)path);
+    for (char *slash = path; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    char resolved[PATH_MAX];
+    int error = length == strlen(path) ? path_confine(document, uri, path, NULL, resolved) : EINVAL;
+    if (!error)
+        error = file_map(resolved, &resource->bytes);
+    if (error)
+        snprintf(problem, URI_PROBLEM_SIZE, "cannot read \"%s\": %s", path, strerror(error));
+    resource->mapped = !error;
+    return !error;
+}
+
+bool uri_open(Document *document, Json uri, Resource *resource, char problem[URI_PROBLEM_SIZE]) {
+    *resource = (Resource){0};
+    problem[0] = '\0';
+    const char *text = json_read_string(json_required(uri), NULL);
+    if (!text)
+        return false;
+    if (strncasecmp(text, "data:", strlen("data:")) == 0)
+        return open_data(document, text, resource, problem);
+    if (!strstr(text, "://"))
+        return open_file(document, uri, text, resource, problem);
+    snprintf(problem, URI_PROBLEM_SIZE, "\"%s\" is not fetched: only paths and data URIs are read", text);
+    return false;
+}
+
+void resource_close(Resource *resource) {
+    if (resource->mapped)
+        file_unmap(&resource->bytes);
+    *resource = (Resource){0};
+}
