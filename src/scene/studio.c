@@ -14,18 +14,18 @@ typedef struct Softbox {
 
 /* They go all the way round, so that metal has something to show from every side, but none is in the default view. */
 static const Softbox SOFTBOXES[] = {
-    {-38, 38, 0.46f, 0.38f, 9.0f},  /* Key. */
-    {58, 12, 0.42f, 0.55f, 1.5f},   /* Fill. */
-    {128, 32, 0.20f, 0.55f, 7.0f},  /* Rim. */
+    {-38, 38, 0.46f, 0.38f, 6.5f},  /* Key. */
+    {58, 12, 0.42f, 0.55f, 1.2f},   /* Fill. */
+    {128, 32, 0.20f, 0.55f, 5.0f},  /* Rim. */
     {-122, 18, 0.16f, 0.60f, 4.0f}, /* Second rim. */
-    {180, 72, 0.55f, 0.25f, 2.5f},  /* Overhead. */
+    {180, 72, 0.55f, 0.25f, 1.5f},  /* Overhead. */
 };
 
 enum {
     SOFTBOX_COUNT = sizeof SOFTBOXES / sizeof *SOFTBOXES
 };
 
-static const float FLOOR_RADIANCE = 0.16f, CEILING_RADIANCE = 0.50f;
+static const float FLOOR_RADIANCE = 0.16f, CEILING_RADIANCE = 0.44f;
 static const float SOFT_EDGE = 0.3f; /* The share of a box's half size over which it fades. */
 
 /* The axes are divided by the half sizes, so that the box's edges lie at 1. */

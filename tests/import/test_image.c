@@ -1,0 +1,184 @@
+#include "import/image.h"
+#include "support/test.h"
+
+#include <spng.h>
+#include <stdlib.h>
+#include <turbojpeg.h>
+#include <webp/encode.h>
+
+static Arena arena;
+static Report *report;
+
+static int set_up(void **state) {
+    (void)state;
+    report = fluence_report_create(true);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    arena_release(&arena);
+    fluence_report_destroy(report);
+    return 0;
+}
+
+/* Moves an encoder's output into the arena. */
+static Bytes keep(void *data, size_t size, void (*release)(void *)) {
+    assert_non_null(data);
+    Bytes kept = {memcpy(ARENA_NEW(&arena, uint8_t, size, report), data, size), size};
+    release(data);
+    return kept;
+}
+
+static SceneImage decode(Bytes file) {
+    SceneImage image;
+    char problem[IMAGE_PROBLEM_SIZE];
+    if (!image_decode(file, &image, problem, &arena, report))
+        fail_msg("%s", problem);
+    return image;
+}
+
+static void assert_refused(Bytes file, const char *cause) {
+    SceneImage image;
+    char problem[IMAGE_PROBLEM_SIZE];
+    assert_false(image_decode(file, &image, problem, &arena, report));
+    assert_contains(problem, cause);
+    assert_null(fluence_report_error(report));
+}
+
+typedef struct PngForm {
+    uint8_t color_type, bit_depth;
+    uint16_t stored[8]; /* Two texels, as bytes or, at 16 bits, as words. */
+    struct spng_trns transparency;
+    uint16_t expected[8];
+} PngForm;
+
+static Bytes encode_png(const PngForm *form, bool interlaced) {
+    static const size_t CHANNELS[] = {[0] = 1, [2] = 3, [3] = 1, [4] = 2, [6] = 4};
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
+    spng_set_ihdr(png, &(struct spng_ihdr){2, 1, form->bit_depth, form->color_type, .interlace_method = interlaced});
+    spng_set_gama(png, 0.3);
+    if (form->color_type == SPNG_COLOR_TYPE_INDEXED)
+        spng_set_plte(png, &(struct spng_plte){2, {{10, 20, 30, 0}, {40, 50, 60, 0}}});
+    struct spng_trns transparency = form->transparency;
+    if (transparency.gray || transparency.red || transparency.n_type3_entries)
+        assert_int_equal(spng_set_trns(png, &transparency), 0);
+
+    uint8_t bytes[8];
+    for (int i = 0; i < 8; i++)
+        bytes[i] = (uint8_t)form->stored[i];
+    size_t size = (2 * CHANNELS[form->color_type] * form->bit_depth + 7) / 8;
+    const void *row = form->bit_depth == 16 ? (const void *)form->stored : bytes;
+    int error = spng_encode_image(png, row, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    assert_int_equal(error, 0);
+    void *data = spng_get_png_buffer(png, &size, &error);
+    spng_ctx_free(png);
+    return keep(data, size, free);
+}
+
+static const PngForm PNG_FORMS[] = {
+    {6, 8, {1, 2, 3, 0, 5, 6, 7, 128}, {0}, {1, 2, 3, 0, 5, 6, 7, 128}},
+    {2, 8, {1, 2, 3, 4, 5, 6}, {.red = 4, .green = 5, .blue = 6}, {1, 2, 3, 255, 4, 5, 6, 0}},
+    {0, 1, {0x80}, {0}, {255, 255, 255, 255, 0, 0, 0, 255}},
+    {0, 2, {0x60}, {.gray = 2}, {85, 85, 85, 255, 170, 170, 170, 0}},
+    {0, 4, {0x1e}, {0}, {17, 17, 17, 255, 238, 238, 238, 255}},
+    {4, 8, {128, 9, 7, 200}, {0}, {128, 128, 128, 9, 7, 7, 7, 200}},
+    {3, 4, {0x10}, {.n_type3_entries = 1, .type3_alpha = {77}}, {40, 50, 60, 255, 10, 20, 30, 77}},
+    {0, 16, {258, 40000}, {.gray = 40000}, {258, 258, 258, 65535, 40000, 40000, 40000, 0}},
+    {2, 16, {1, 256, 513, 4, 5, 65534}, {0}, {1, 256, 513, 65535, 4, 5, 65534, 65535}},
+};
+
+static void every_png_form_gives_its_rgba_twin(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 2 * (sizeof PNG_FORMS / sizeof *PNG_FORMS); i++) {
+        const PngForm *form = &PNG_FORMS[i / 2];
+        SceneImage image = decode(encode_png(form, i % 2));
+        assert_true(image.width == 2 && image.height == 1 && image.sixteen_bit == (form->bit_depth == 16));
+        for (int c = 0; c < 8; c++)
+            assert_int_equal(image.sixteen_bit ? ((const uint16_t *)image.texels)[c]
+                                               : ((const uint8_t *)image.texels)[c],
+                             form->expected[c]);
+    }
+}
+
+static void release_jpeg(void *data) {
+    tjFree(data);
+}
+
+static Bytes encode_jpeg(const uint8_t color[4], int layout, int sampling, int flags) {
+    uint8_t texels[32 * 16][4];
+    for (int i = 0; i < 32 * 16; i++)
+        memcpy(texels[i], color, 4);
+    tjhandle encoder = tjInitCompress();
+    uint8_t *data = NULL;
+    unsigned long size = 0;
+    assert_int_equal(tjCompress2(encoder, *texels, 32, 0, 16, layout, &data, &size, sampling, 100, flags), 0);
+    tjDestroy(encoder);
+    return keep(data, size, release_jpeg);
+}
+
+static void assert_flat_color(Bytes file, int red, int green, int blue) {
+    SceneImage image = decode(file);
+    assert_true(image.width == 32 && image.height == 16 && !image.sixteen_bit);
+    const uint8_t *texels = image.texels;
+    const int expected[4] = {red, green, blue, 255};
+    for (int i = 0; i < 32 * 16 * 4; i++)
+        assert_near(texels[i], expected[i % 4], i % 4 == 3 ? 0 : 2);
+}
+
+static void every_jpeg_form_gives_its_colour(void **state) {
+    (void)state;
+    const uint8_t color[4] = {200, 100, 50, 128};
+    assert_flat_color(encode_jpeg(color, TJPF_RGBX, TJSAMP_420, 0), 200, 100, 50);
+    assert_flat_color(encode_jpeg(color, TJPF_RGBX, TJSAMP_444, TJFLAG_PROGRESSIVE), 200, 100, 50);
+    assert_flat_color(encode_jpeg(color, TJPF_RGBX, TJSAMP_GRAY, 0), 124, 124, 124);
+    assert_flat_color(encode_jpeg(color, TJPF_CMYK, TJSAMP_444, 0), 100, 50, 25);
+}
+
+static const uint8_t TWO_TEXELS[8] = {1, 2, 3, 255, 50, 60, 70, 128};
+
+static Bytes encode_webp(void) {
+    uint8_t *data = NULL;
+    size_t size = WebPEncodeLosslessRGBA(TWO_TEXELS, 1, 2, 4, &data);
+    return keep(data, size, WebPFree);
+}
+
+static void webp_keeps_straight_alpha(void **state) {
+    (void)state;
+    SceneImage image = decode(encode_webp());
+    assert_true(image.width == 1 && image.height == 2);
+    assert_memory_equal(image.texels, TWO_TEXELS, sizeof TWO_TEXELS);
+}
+
+static void cut_and_foreign_files_are_refused(void **state) {
+    (void)state;
+    Bytes png = encode_png(PNG_FORMS, false), jpeg = encode_jpeg(TWO_TEXELS, TJPF_RGBX, TJSAMP_444, 0);
+    Bytes webp = encode_webp();
+    assert_refused((Bytes){png.data, png.size - 24}, "damaged PNG");
+    assert_refused((Bytes){jpeg.data, jpeg.size - 8}, "damaged JPEG");
+    assert_refused((Bytes){webp.data, webp.size - 8}, "damaged WebP");
+    assert_refused((Bytes){(const uint8_t *)"GIF89a", 6}, "not a PNG");
+    assert_refused((Bytes){(const uint8_t *)"", 0}, "not a PNG");
+}
+
+static void sizes_that_the_file_cannot_hold_are_refused(void **state) {
+    (void)state;
+    Bytes jpeg = encode_jpeg(TWO_TEXELS, TJPF_RGBX, TJSAMP_444, 0);
+    uint8_t *frame = memmem(jpeg.data, jpeg.size, "\xff\xc0", 2);
+    frame[5] = frame[7] = 0x70;
+    assert_refused(jpeg, "cannot hold the 28704x28688");
+    frame[7] = 0x80;
+    assert_refused(jpeg, "limit is 32768");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_png_form_gives_its_rgba_twin),
+        cmocka_unit_test(every_jpeg_form_gives_its_colour),
+        cmocka_unit_test(webp_keeps_straight_alpha),
+        cmocka_unit_test(cut_and_foreign_files_are_refused),
+        cmocka_unit_test(sizes_that_the_file_cannot_hold_are_refused),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
