@@ -125,7 +125,7 @@ typedef enum Preset {
 static Vec3 read_reflectance(Json json) {
     Vec3 color = read_color(json);
     if (vec3_largest(color) > 1)
-        json_warn(json, "material-out-of-range", "values above 1 are taken as 1");
+        json_warn(json, "value-clamped", "values above 1 are taken as 1");
     return vec3_min(color, vec3_all(1));
 }
 
@@ -140,7 +140,7 @@ static Vec3 read_emission(Json json) {
 static float read_ior(Json json) {
     double ior = json_read_number(json, 1);
     if (ior < 1)
-        json_warn(json, "material-out-of-range", "%g is below 1, and is taken as 1", ior);
+        json_warn(json, "value-clamped", "%g is below 1, and is taken as 1", ior);
     return (float)fmax(ior, 1);
 }
 

@@ -42,7 +42,7 @@ static void materials_are_gltf_presets(void **state) {
     assert_color(lamp->base_color, 0, 0, 0);
     assert_true(lamp->specular == 0 && lamp->metallic == 0 && lamp->double_sided);
     assert_color(diffuse->base_color, 0.5f, 1, 0);
-    assert_contains(message("material-out-of-range"), "Materials.a.RGB");
+    assert_contains(message("value-clamped"), "Materials.a.RGB");
     assert_true(diffuse->specular == 0 && diffuse->metallic == 0 && diffuse->roughness == 1);
     assert_true(metal->metallic == 1 && metal->roughness == 0.25f);
     assert_true(glass->transmission == 1 && glass->ior == 1.25f && glass->roughness == 0 && glass->solid);
