@@ -17,7 +17,15 @@ find_package(Threads REQUIRED)
 foreach(folder base kernel scene import prepare bvh device film render)
   add_subdirectory(src/${folder})
 endforeach()
+
+# What a program links: the whole library, and no header but the public one.
+add_library(fluence_api INTERFACE)
+add_library(Fluence::fluence ALIAS fluence_api)
+target_include_directories(fluence_api INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(fluence_api INTERFACE $<LINK_ONLY:fluence_render>)
+
 add_subdirectory(apps/cli)
+add_subdirectory(examples)
 
 if(FLUENCE_TESTS)
   enable_testing()

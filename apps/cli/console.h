@@ -1,0 +1,20 @@
+/* Errors, warnings and notes on standard error, one line each. */
+#pragma once
+
+#include <fluence/fluence.h>
+#include <stdio.h>
+
+/* Control characters in the line become '?': names come from users' files. */
+__attribute__((format(printf, 3, 4))) void print_line(FILE *stream, const char *prefix, const char *format, ...);
+
+/* Prints an error and is false. */
+#define fail(...) (print_line(stderr, "error: ", __VA_ARGS__), false)
+
+/* A report, and how much of it has been shown. */
+typedef struct Messages {
+    fluence_report *report;
+    size_t printed;
+} Messages;
+
+/* Prints what a stage has added to the report, and the error if it failed. Returns `succeeded`. */
+bool end_stage(Messages *messages, bool succeeded);

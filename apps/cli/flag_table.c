@@ -1,0 +1,122 @@
+/* Every flag. Parsing and --help both read this table. */
+#include "flag.h"
+
+#define AT(member) offsetof(Options, member)
+
+static const Choice DEVICES[] = {
+    {"auto", FLUENCE_DEVICE_AUTO}, {"cpu", FLUENCE_DEVICE_CPU}, {"cuda", FLUENCE_DEVICE_CUDA}, {0}};
+static const Choice TRACERS[] = {{"auto", FLUENCE_TRACER_AUTO},   {"optix", FLUENCE_TRACER_OPTIX},
+                                 {"wide", FLUENCE_TRACER_WIDE},   {"embree", FLUENCE_TRACER_EMBREE},
+                                 {"brute", FLUENCE_TRACER_BRUTE}, {0}};
+static const Choice ENVIRONMENTS[] = {{"studio", FLUENCE_ENVIRONMENT_STUDIO}, {"none", FLUENCE_ENVIRONMENT_NONE}, {0}};
+static const Choice GLASS[] = {{"thin", FLUENCE_GLASS_THIN}, {"solid", FLUENCE_GLASS_SOLID}, {0}};
+static const Choice SIDES[] = {{"gltf", FLUENCE_SIDES_GLTF}, {"both", FLUENCE_SIDES_BOTH}, {0}};
+static const Choice LENSES[] = {{"pinhole", FLUENCE_LENS_PINHOLE}, {"thin", FLUENCE_LENS_THIN}, {0}};
+static const Choice BRDFS[] = {{"conserving", FLUENCE_BRDF_CONSERVING}, {"gltf", FLUENCE_BRDF_GLTF}, {0}};
+static const Choice VIEW_TRANSFORMS[] = {{"agx-punchy", FLUENCE_VIEW_AGX_PUNCHY},
+                                         {"agx", FLUENCE_VIEW_AGX},
+                                         {"aces", FLUENCE_VIEW_ACES},
+                                         {"aces-hill", FLUENCE_VIEW_ACES_HILL},
+                                         {"neutral", FLUENCE_VIEW_NEUTRAL},
+                                         {"srgb", FLUENCE_VIEW_SRGB},
+                                         {"none", FLUENCE_VIEW_NONE},
+                                         {0}};
+
+static const Flag OUTPUT_FLAGS[] = {
+    {"--out", "FILE", &VALUE_PATHS, AT(images),
+     .help = "or -o; .png, .jpg, .webp, .exr, .hdr or .pfm; may be repeated"},
+    {"--res", "WxH", &VALUE_RESOLUTION, AT(frame), .help = "size in pixels"},
+    {"--spp", "N", &VALUE_INTEGER, AT(frame.samples), .help = "samples a pixel", .low = 1, .high = FLUENCE_MAX_SAMPLES},
+    {"--depth", "N", &VALUE_INTEGER, AT(frame.depth), .help = "most ray segments in a path; 2 is direct light",
+     .low = 1, .high = FLUENCE_MAX_DEPTH},
+    {"--seed", "N", &VALUE_INTEGER, AT(frame.seed), .help = "picks the noise", .high = UINT32_MAX},
+    {"--tonemap", "NAME", &VALUE_CHOICE, AT(output.view_transform), .help = "for 8-bit files",
+     .choices = VIEW_TRANSFORMS},
+    {"--exposure", "X", &VALUE_FLOAT_ABOVE_ZERO, AT(output.exposure), .help = "linear factor for 8-bit files"},
+    {"--stats", "FILE", &VALUE_TEXT, AT(stats_path), .help = "write times, counts and warnings as JSON"},
+    {"--headless", NULL, &SWITCH_ON, AT(headless), .help = "`fluence SCENE --headless` is `fluence render SCENE`"},
+    {0}};
+
+static const Flag CAMERA_FLAGS[] = {
+    {"--camera", "NAME|INDEX", &VALUE_TEXT, AT(frame.camera.name), .help = "one of the scene's cameras"},
+    {"--eye", "X,Y,Z", &VALUE_POINT, AT(frame.camera.eye), .help = "where the camera is",
+     .given = AT(frame.camera.has_eye)},
+    {"--look-at", "X,Y,Z", &VALUE_POINT, AT(frame.camera.look_at), .help = "what it looks at",
+     .given = AT(frame.camera.has_look_at)},
+    {"--fovy", "DEGREES", &VALUE_FIELD_OF_VIEW, AT(frame.camera.fovy), .help = "full vertical angle"},
+    {"--lens", "KIND", &VALUE_CHOICE, AT(frame.camera.lens), .help = "camera model", .choices = LENSES},
+    {"--aperture", "RADIUS", &VALUE_DOUBLE_FROM_ZERO, AT(frame.camera.aperture),
+     .help = "of the thin lens, in scene units; 0 keeps the scene's"},
+    {"--focus", "DISTANCE", &VALUE_DOUBLE_ABOVE_ZERO, AT(frame.camera.focus), .help = "to the thin lens's sharp plane"},
+    {0}};
+
+static const Flag SCENE_FLAGS[] = {
+    {"--env", "SKY", &VALUE_ENVIRONMENT, AT(scene.environment), .help = "a .hdr or .exr file, R,G,B, studio or none",
+     .choices = ENVIRONMENTS},
+    {"--env-strength", "X", &VALUE_FLOAT_FROM_ZERO, AT(scene.environment.strength), .help = "multiplies the sky",
+     .given = AT(scene.environment.has_strength)},
+    {"--env-rotation", "DEGREES", &VALUE_FLOAT, AT(scene.environment.rotation),
+     .help = "about +Y; 90 brings the map's centre from +X to +Z", .given = AT(scene.environment.has_rotation)},
+    {"--light-scale", "X", &VALUE_FLOAT_FROM_ZERO, AT(scene.light_scale),
+     .help = "factor on point, spot and directional lights", .given = AT(scene.has_light_scale)},
+    {"--glass", "KIND", &VALUE_CHOICE, AT(scene.glass), .help = "transmission without a volume", .choices = GLASS},
+    {"--sides", "RULE", &VALUE_CHOICE, AT(scene.sides), .help = "backs of one-sided faces", .choices = SIDES},
+    {"--scene", "NAME|INDEX", &VALUE_TEXT, AT(scene.scene), .help = "one of a glTF's scenes"},
+    {"--animation", "NAME|INDEX", &VALUE_TEXT, AT(scene.animation), .help = "one of a glTF's animations"},
+    {"--frame-time", "SECONDS", &VALUE_DOUBLE, AT(scene.time), .help = "the moment of the animation to pose",
+     .given = AT(scene.has_time)},
+    {"--allow-path", "DIR", &VALUE_PATHS, AT(allowed_paths),
+     .help = "let a glTF read from here as well as its own folder; may be repeated"},
+    {"--strict", NULL, &SWITCH_ON, AT(strict), .help = "warnings become errors"},
+    {"--threads", "N", &VALUE_INTEGER, AT(scene.threads), .help = "CPU threads; every core by default", .low = 1,
+     .high = FLUENCE_MAX_THREADS},
+    {0}};
+
+static const Flag DEVICE_FLAGS[] = {
+    {"--device", "NAME", &VALUE_DEVICE, AT(renderer), .help = "auto, cpu, cuda or cuda:N", .choices = DEVICES},
+    {"--tracer", "NAME", &VALUE_CHOICE, AT(renderer.tracer), .help = "ray queries", .choices = TRACERS},
+    {"--no-optix", NULL, &SWITCH_TO, AT(renderer.tracer), .help = "the same as --tracer wide",
+     .low = FLUENCE_TRACER_WIDE},
+    {"--optix-validate", NULL, &SWITCH_ON, AT(renderer.validate_optix), .help = "run OptiX in its validation mode"},
+    {"--max-memory", "SIZE", &VALUE_BYTES, AT(renderer.max_memory),
+     .help = "GPU memory to stay within, as in 512M or 2G"},
+    {0}};
+
+static const Flag ESTIMATOR_FLAGS[] = {
+    {"--brdf", "MODEL", &VALUE_CHOICE, AT(frame.brdf), .help = "reflection model", .choices = BRDFS},
+    {"--no-aa", NULL, &SWITCH_ON, AT(frame.no_antialiasing), .help = "rays pass through pixel centres"},
+    {"--no-rr", NULL, &SWITCH_ON, AT(frame.no_roulette), .help = "no Russian roulette"},
+    {"--no-nee", NULL, &SWITCH_ON, AT(frame.no_light_sampling), .help = "no light sampling"},
+    {"--no-env-nee", NULL, &SWITCH_ON, AT(frame.no_environment_sampling), .help = "light sampling leaves the sky out"},
+    {"--no-env-compensation", NULL, &SWITCH_ON, AT(renderer.no_environment_compensation),
+     .help = "sample the sky without first subtracting its mean"},
+    {"--sort", NULL, &SWITCH_ON, AT(frame.sort_by_material), .help = "sort paths by material before shading"},
+    {"--no-sort", NULL, &SWITCH_OFF, AT(frame.sort_by_material), .help = "do not (the default)"},
+    {"--no-compact", NULL, &SWITCH_ON, AT(frame.no_compaction), .help = "finished paths stay in the queue"},
+    {"--timing", NULL, &SWITCH_ON, AT(frame.time_stages), .help = "print times for each stage and bounce as CSV"},
+    {0}};
+
+static const Flag INFO_FLAGS[] = {{"--json", NULL, &SWITCH_ON, AT(json), .help = "print JSON"}, {0}};
+
+static const Flag GENERAL_FLAGS[] = {
+    {"--list", NULL, &SWITCH_ON, AT(list), .help = "print the scene names under ./scenes"},
+    {"--version", NULL, &SWITCH_ON, AT(version), .help = "print the version"},
+    {"--help", NULL, &SWITCH_ON, AT(help), .help = "or -h; print this"},
+    {0}};
+
+enum {
+    FOR_RENDER = 1 << COMMAND_RENDER,
+    FOR_INFO = 1 << COMMAND_INFO,
+    FOR_DEVICES = 1 << COMMAND_DEVICES
+};
+
+const FlagGroup FLAG_GROUPS[] = {
+    {"Picture", FOR_RENDER, OUTPUT_FLAGS},
+    {"Camera", FOR_RENDER, CAMERA_FLAGS},
+    {"Scene (render and info)", FOR_RENDER | FOR_INFO, SCENE_FLAGS},
+    {"Device", FOR_RENDER, DEVICE_FLAGS},
+    {"Estimator and schedule", FOR_RENDER, ESTIMATOR_FLAGS},
+    {"Info", FOR_INFO, INFO_FLAGS},
+    {"General", FOR_RENDER | FOR_INFO | FOR_DEVICES, GENERAL_FLAGS},
+    {0},
+};

@@ -1,0 +1,127 @@
+#include "options.h"
+
+#include "console.h"
+#include "flag.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const COMMAND_NAMES[] = {
+    [COMMAND_RENDER] = "render", [COMMAND_INFO] = "info", [COMMAND_DEVICES] = "devices", [COMMAND_VIEW] = "view"};
+
+typedef struct Parser {
+    Options *options;
+    char **words; /* Those not read yet; ends with NULL. */
+    /* For each command, a flag that was given and that it does not take. The command may come after its flags. */
+    const Flag *misplaced[COMMAND_VIEW];
+} Parser;
+
+static const char *long_form(const char *word) {
+    if (strcmp(word, "-o") == 0)
+        return "--out";
+    return strcmp(word, "-h") == 0 ? "--help" : word;
+}
+
+static const Flag *find_flag(const char *name, size_t length, unsigned *commands) {
+    for (const FlagGroup *group = FLAG_GROUPS; group->title; group++) {
+        *commands = group->commands;
+        for (const Flag *flag = group->flags; flag->name; flag++)
+            if (strncmp(flag->name, name, length) == 0 && !flag->name[length])
+                return flag;
+    }
+    return NULL;
+}
+
+static bool store_value(const Flag *flag, const char *value, Options *options) {
+    if (flag->given)
+        *(bool *)((char *)options + flag->given) = true;
+    if ((value || !flag->value_name) && flag->kind->read(flag, value, (char *)options + flag->field))
+        return true;
+    char expected[128];
+    flag_describe_value(flag, expected, sizeof expected);
+    return value ? fail("%s: expected %s, not \"%s\"", flag->name, expected, value)
+                 : fail("%s needs a value: %s", flag->name, expected);
+}
+
+static bool parse_flag(Parser *parser, const char *word) {
+    size_t length = strcspn(word, "=");
+    unsigned commands = 0;
+    const Flag *flag = find_flag(word, length, &commands);
+    if (!flag)
+        return fail("unknown flag %.*s; see `fluence --help`", (int)length, word);
+    for (unsigned command = COMMAND_RENDER; command < COMMAND_VIEW; command++)
+        if (!(commands >> command & 1))
+            parser->misplaced[command] = flag;
+
+    const char *value = word[length] ? word + length + 1 : NULL;
+    if (value && !flag->value_name)
+        return fail("%s takes no value", flag->name);
+    /* A value may be negative, but `-o --strict` is a slip. */
+    if (!value && flag->value_name && *parser->words && strncmp(*parser->words, "--", 2) != 0)
+        value = *parser->words++;
+    return store_value(flag, value, parser->options);
+}
+
+static void parse_positional(Options *options, const char *word) {
+    bool is_first = options->command == COMMAND_NONE && !options->scene_name;
+    for (Command command = COMMAND_RENDER; is_first && command <= COMMAND_VIEW; command++) {
+        if (strcmp(word, COMMAND_NAMES[command]) == 0) {
+            options->command = command;
+            return;
+        }
+    }
+    options->scene_name = word;
+}
+
+static bool parse_words(Parser *parser) {
+    bool flags_ended = false;
+    while (*parser->words) {
+        const char *word = *parser->words++;
+        if (flags_ended || word[0] != '-')
+            parse_positional(parser->options, word);
+        else if (strcmp(word, "--") == 0)
+            flags_ended = true;
+        else if (!parse_flag(parser, long_form(word)))
+            return false;
+    }
+    return true;
+}
+
+static bool settle_command(const Parser *parser) {
+    Options *options = parser->options;
+    if (options->command == COMMAND_NONE && !options->scene_name)
+        return fail("no scene was given; try `fluence render SCENE -o picture.png` or `fluence --help`");
+    if (options->command == COMMAND_NONE && options->headless)
+        options->command = COMMAND_RENDER;
+    if (options->command == COMMAND_NONE || options->command == COMMAND_VIEW)
+        return fail("this build has no viewer; `fluence render %s` writes an image",
+                    options->scene_name ? options->scene_name : "SCENE");
+
+    const char *command = COMMAND_NAMES[options->command];
+    if (parser->misplaced[options->command])
+        return fail("%s does not apply to `fluence %s`", parser->misplaced[options->command]->name, command);
+    if (options->command == COMMAND_DEVICES)
+        return !options->scene_name || fail("`fluence devices` takes no argument, not \"%s\"", options->scene_name);
+    return options->scene_name || fail("`fluence %s` needs a scene: a .gltf, .glb or .json file", command);
+}
+
+bool options_parse(Options *options, int argc, char **argv) {
+    *options = (Options){0};
+    options->images.paths = calloc((size_t)argc, sizeof(const char *));
+    options->allowed_paths.paths = calloc((size_t)argc, sizeof(const char *));
+    if (!options->images.paths || !options->allowed_paths.paths)
+        return fail("out of memory");
+
+    Parser parser = {.options = options, .words = argv + 1};
+    if (!parse_words(&parser))
+        return false;
+    options->scene.allowed_paths = options->allowed_paths.paths;
+    options->scene.allowed_path_count = options->allowed_paths.count;
+    options->renderer.threads = options->scene.threads;
+    return options->help || options->version || options->list || settle_command(&parser);
+}
+
+void options_release(Options *options) {
+    free(options->images.paths);
+    free(options->allowed_paths.paths);
+}

@@ -1,0 +1,18 @@
+/* Progress on standard error, and stopping early on Ctrl-C. */
+#pragma once
+
+#include <fluence/fluence.h>
+
+typedef struct ProgressDisplay {
+    bool is_terminal;
+    bool bar_showing;
+    uint32_t samples_wanted; /* As the renderer last reported it. */
+    double next_seconds;     /* Into the render: nothing is drawn before then. */
+} ProgressDisplay;
+
+/* From here on SIGINT or SIGTERM ends the render and keeps its samples. A second one ends the program. */
+void progress_begin(ProgressDisplay *display, fluence_frame_options *frame);
+void progress_end(const ProgressDisplay *display);
+
+/* Never runs backwards. Safe in a signal handler. */
+double monotonic_seconds(void);

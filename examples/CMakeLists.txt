@@ -1,0 +1,2 @@
+add_executable(turntable turntable.c)
+target_link_libraries(turntable PRIVATE Fluence::fluence m)

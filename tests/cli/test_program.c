@@ -1,0 +1,266 @@
+/* The program as a user runs it. */
+#include "support/workspace.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <jansson.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+/* A lamp of radiance (2, 1, 0.5) that fills the view. */
+static const char LAMP[] =
+    "{\"Materials\": {\"lamp\": {\"TYPE\": \"Emitting\", \"RGB\": [1, 0.5, 0.25], \"EMITTANCE\": 2}},"
+    " \"Objects\": [{\"TYPE\": \"cube\", \"MATERIAL\": \"lamp\", \"TRANS\": [0, 0, 0], \"ROTAT\": [0, 0, 0],"
+    "                \"SCALE\": [50, 50, 1]}],"
+    " \"Camera\": {\"RES\": [8, 6], \"FOVY\": 90, \"ITERATIONS\": 3, \"DEPTH\": 2, \"FILE\": \"lamp\","
+    "              \"EYE\": [0, 0, 4], \"LOOKAT\": [0, 0, 0], \"UP\": [0, 1, 0]}}";
+
+/* One triangle, and an extension to warn about. */
+static const char TRIANGLE[] =
+    "{\"asset\": {\"version\": \"2.0\"}, \"extensionsUsed\": [\"EXT_unheard_of\"], \"scenes\": [{\"nodes\": [0]}],"
+    " \"nodes\": [{\"mesh\": 0}], \"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
+    " \"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"
+    " \"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}], \"buffers\": [{\"byteLength\": 36, \"uri\":"
+    " \"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}";
+
+static char out[8192], err[8192];
+
+/* Splits `line` at spaces. The streams go to files in the workspace. */
+static pid_t start(char *program, const char *line, const char *error_path) {
+    char text[512], *words[64] = {program};
+    snprintf(text, sizeof text, "%s", line);
+    for (int count = 1; (words[count] = strtok(count == 1 ? text : NULL, " "));)
+        count++;
+    workspace_write("lamp.json", LAMP);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, error_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    pid_t child = 0;
+    assert_int_equal(posix_spawn(&child, program, &actions, NULL, words, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    return child;
+}
+
+/* The exit status, or the negated signal. */
+static int finish(pid_t child) {
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+static void run_expecting(int expected, const char *line) {
+    int status = finish(start(PROGRAM, line, "err"));
+    workspace_read("out", out, sizeof out);
+    workspace_read("err", err, sizeof err);
+    if (status != expected)
+        fail_msg("`fluence %s` gave %d, not %d:\n%s", line, status, expected, err);
+}
+
+static int occurrences(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void assert_refused(const char *line, const char *cause) {
+    run_expecting(1, line);
+    assert_int_equal(occurrences(err, "error: "), 1);
+    assert_contains(strstr(err, "error: "), cause);
+    assert_string_equal(out, "");
+}
+
+static void assert_is_png(const char *path) {
+    char signature[5];
+    workspace_read(path, signature, sizeof signature);
+    assert_string_equal(signature, "\x89PNG");
+}
+
+static void assert_shows_lamp(const char *path) {
+    static char file[1 << 16];
+    float last_pixel[3];
+    size_t size = workspace_read(path, file, sizeof file);
+    memcpy(last_pixel, file + size - sizeof last_pixel, sizeof last_pixel);
+    assert_near(last_pixel[0], 2.0, 1e-5);
+    assert_near(last_pixel[2], 0.5, 1e-5);
+}
+
+static json_t *load_json(const char *path) {
+    json_t *root = json_load_file(path, 0, NULL);
+    assert_non_null(root);
+    return root;
+}
+
+static json_int_t integer_at(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+static void describes_itself(void **state) {
+    (void)state;
+    run_expecting(0, "--help");
+    assert_contains(out, "--tonemap NAME");
+    assert_contains(out, "agx-punchy, agx, aces");
+    run_expecting(0, "--version");
+    assert_contains(out, "fluence ");
+    run_expecting(0, "devices");
+    assert_contains(out, "cpu      ready");
+    assert_int_equal(mkdir("scenes", 0700), 0);
+    workspace_write("scenes/glow.json", LAMP);
+    run_expecting(0, "--list");
+    assert_contains(out, "glow");
+}
+
+static void writes_every_output(void **state) {
+    (void)state;
+    run_expecting(0, "lamp.json --headless --out=new/a.pfm -o b.png -o c --exposure 9");
+    assert_contains(out, "headless: 8x6, 3 spp, ");
+    assert_shows_lamp("new/a.pfm");
+    assert_is_png("b.png");
+    assert_is_png("c.png");
+}
+
+static void names_the_output_itself(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json --spp 5");
+    glob_t found;
+    assert_int_equal(glob("img/auto_saved/lamp.2*-*-*_*-*-*z.5samp.png", 0, NULL, &found), 0);
+    assert_contains(err, found.gl_pathv[0]);
+    globfree(&found);
+}
+
+static void standard_output_holds_only_what_was_sent_there(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json -o /dev/stdout");
+    assert_is_png("out");
+    assert_contains(err, "headless: ");
+    run_expecting(0, "render lamp.json -o a.png --stats /dev/stdout");
+    json_decref(load_json("out"));
+}
+
+static void failures_are_one_line_and_leave_nothing(void **state) {
+    (void)state;
+    assert_refused("render absent.glb -o new/a.png", "absent.glb");
+    assert_refused("lamp.json", "`fluence render lamp.json`");
+    assert_refused("render lamp.json --spp 4\nx", "--spp: expected a whole number from 1 to 4194304, not \"4?x\"");
+    assert_refused("render lamp.json --device cuda:99 -o new/a.png", "cuda");
+    assert_refused("render lamp.json -o a.png -o lamp.json/b.png", "lamp.json/b.png");
+    assert_refused("render lamp.json -o new/", "new/");
+    assert_refused("render lamp.json -o a.png --stats a.png", "the same file");
+    assert_int_equal(workspace_count("."), 3); /* The scene and the two streams. */
+}
+
+static void inputs_are_not_replaced(void **state) {
+    (void)state;
+    assert_refused("render lamp.json -o a.png --stats ./lamp.json", "replace the scene");
+    assert_file_holds("lamp.json", LAMP);
+    run_expecting(0, "render lamp.json -o sky.hdr");
+    assert_int_equal(symlink("sky.hdr", "link.hdr"), 0);
+    assert_refused("render lamp.json --env sky.hdr -o link.hdr", "replace the environment");
+}
+
+static void stats_hold_the_warnings_whatever_the_names(void **state) {
+    (void)state;
+    workspace_write("caf\xe9-\xc3\xa9.gltf", TRIANGLE);
+    run_expecting(0, "render caf\xe9-\xc3\xa9.gltf --res 8x4 --spp 2 --device cpu -o a.png --stats stats.json");
+    assert_int_equal(occurrences(err, "EXT_unheard_of"), 1);
+    json_t *stats = load_json("stats.json");
+    assert_true(integer_at(stats, "width") == 8 && integer_at(stats, "height") == 4);
+    assert_true(integer_at(stats, "spp") == 2 && integer_at(stats, "triangles") == 1);
+    assert_string_equal(json_string_value(json_object_get(stats, "device")), "cpu");
+    const json_t *warning = json_array_get(json_object_get(stats, "warnings"), 0);
+    assert_contains(json_string_value(json_object_get(warning, "message")), "caf?-\xc3\xa9.gltf");
+    assert_contains(err, json_string_value(json_object_get(warning, "code")));
+    assert_int_equal(integer_at(warning, "count"), 1);
+    json_decref(stats);
+    assert_refused("render caf\xe9-\xc3\xa9.gltf --strict", "EXT_unheard_of");
+}
+
+static void info_counts_what_is_there(void **state) {
+    (void)state;
+    workspace_write("triangle.gltf", TRIANGLE);
+    run_expecting(0, "info triangle.gltf --json");
+    json_t *info = load_json("out");
+    assert_int_equal(integer_at(info, "triangles"), 1);
+    assert_int_equal(json_array_size(json_object_get(info, "warnings")), 1);
+    assert_near(json_real_value(json_array_get(json_object_get(info, "bounds_max"), 1)), 1.0, 1e-6);
+    json_decref(info);
+    run_expecting(0, "info lamp.json");
+    assert_contains(out, "cubes               1\n");
+}
+
+static void timing_has_a_row_for_each_bounce(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json -o a.png --timing");
+    assert_contains(out, "TIMING,ms_per_sample,");
+    assert_contains(out, "BOUNCE,depth,alive_in,alive_out,intersect,sort,shade,compact\nBOUNCE,0,48.0,");
+}
+
+/* Starts a render of minutes with a terminal as its standard error, and waits for the bar. */
+static pid_t start_long_render(const char *output, int *terminal) {
+    *terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    assert_int_equal(unlockpt(*terminal), 0);
+    char line[256];
+    snprintf(line, sizeof line, "render lamp.json --device cpu --res 64x64 --spp 4194304 --stats stats.json -o %s",
+             output);
+    pid_t child = start(PROGRAM, line, ptsname(*terminal));
+    memset(err, 0, sizeof err);
+    for (size_t used = 0; !strstr(err, " left\033[K"); used++)
+        assert_int_equal(read(*terminal, err + used, used + 1 < sizeof err), 1);
+    return child;
+}
+
+static void a_signal_writes_what_has_been_rendered(void **state) {
+    (void)state;
+    const int signals[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < 2; i++) {
+        int terminal = -1;
+        pid_t child = start_long_render("a.pfm", &terminal);
+        kill(child, signals[i]);
+        assert_int_equal(finish(child), 0);
+        close(terminal);
+        assert_shows_lamp("a.pfm");
+        json_t *stats = load_json("stats.json");
+        assert_in_range(integer_at(stats, "spp"), 1, 4194303);
+        json_decref(stats);
+        assert_true(unlink("a.pfm") == 0 && unlink("stats.json") == 0);
+    }
+}
+
+/* Nothing reads the pipe, so the first signal alone would never end the program. */
+static void a_second_signal_kills(void **state) {
+    (void)state;
+    assert_int_equal(mkfifo("stuck.png", 0600), 0);
+    int terminal = -1, status = 0;
+    pid_t child = start_long_render("stuck.png", &terminal);
+    while (kill(child, SIGINT) == 0 && waitpid(child, &status, WNOHANG) == 0)
+        usleep(50000);
+    close(terminal);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+}
+
+static void the_api_example_runs(void **state) {
+    (void)state;
+    workspace_write("triangle.gltf", TRIANGLE);
+    assert_int_equal(finish(start(TURNTABLE, "triangle.gltf views", "err")), 0);
+    assert_is_png("views/view3.png");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(describes_itself),
+        workspace_test(writes_every_output),
+        workspace_test(names_the_output_itself),
+        workspace_test(standard_output_holds_only_what_was_sent_there),
+        workspace_test(failures_are_one_line_and_leave_nothing),
+        workspace_test(inputs_are_not_replaced),
+        workspace_test(stats_hold_the_warnings_whatever_the_names),
+        workspace_test(info_counts_what_is_there),
+        workspace_test(timing_has_a_row_for_each_bounce),
+        workspace_test(a_signal_writes_what_has_been_rendered),
+        workspace_test(a_second_signal_kills),
+        workspace_test(the_api_example_runs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
