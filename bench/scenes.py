@@ -1,0 +1,28 @@
+"""The benchmark's scenes and their settings."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    file: str  # Relative to the folder of assets, like the environment.
+    environment: str | None  # Without one, a glTF gets a black sky and a scene JSON keeps its own.
+    width: int
+    height: int
+    depth: int
+
+
+SCENES = (
+    Scene("sponza", "bench/sponza.glb", "hdri/kloppenheim_05_1k.hdr", 1920, 1080, 8),
+    Scene("helmet", "bench/DamagedHelmet.glb", "hdri/venice_sunset_1k.hdr", 1024, 576, 8),
+    Scene("veach", "bench/veach-mis.glb", None, 1024, 1024, 4),
+    Scene("living", "bench/living-room.glb", None, 1024, 576, 8),
+    Scene("hall", "bench/modern-hall.glb", None, 1024, 576, 8),
+    Scene("cornell", "../scenes/course/cornell.json", None, 1024, 1024, 8),
+)
+
+
+def dust(file: str) -> Scene:
+    """The scene that is generated, not downloaded."""
+    return Scene("dust", file, None, 3440, 1440, 12)
