@@ -10,23 +10,23 @@ typedef struct Softbox {
     float azimuth, elevation; /* Degrees, from +Z toward +X and from the horizon. */
     float half_width, half_height;
     float radiance;
+    float soft_edge; /* The share of the half size over which it fades. */
 } Softbox;
 
-/* They go all the way round, so that metal has something to show from every side, but none is in the default view. */
+/* They go all the way round, so that metal has something to show from every side. The bright ones hang above what a
+ * level camera sees, and the fill is too soft to distract when it is in the picture. */
 static const Softbox SOFTBOXES[] = {
-    {-38, 38, 0.46f, 0.38f, 6.5f},  /* Key. */
-    {58, 12, 0.42f, 0.55f, 1.2f},   /* Fill. */
-    {128, 32, 0.20f, 0.55f, 5.0f},  /* Rim. */
-    {-122, 18, 0.16f, 0.60f, 4.0f}, /* Second rim. */
-    {180, 72, 0.55f, 0.25f, 1.5f},  /* Overhead. */
+    {-36, 42, 0.48f, 0.36f, 6.5f, 0.3f},  /* Key. */
+    {48, 8, 0.75f, 0.75f, 1.0f, 0.9f},    /* Fill. */
+    {122, 42, 0.26f, 0.36f, 6.0f, 0.3f},  /* Rim. */
+    {-126, 40, 0.36f, 0.26f, 4.0f, 0.3f}, /* Second rim. */
 };
 
 enum {
     SOFTBOX_COUNT = sizeof SOFTBOXES / sizeof *SOFTBOXES
 };
 
-static const float FLOOR_RADIANCE = 0.16f, CEILING_RADIANCE = 0.44f;
-static const float SOFT_EDGE = 0.3f; /* The share of a box's half size over which it fades. */
+static const float FLOOR_RADIANCE = 0.22f, CEILING_RADIANCE = 0.44f;
 
 /* The axes are divided by the half sizes, so that the box's edges lie at 1. */
 typedef struct SoftboxFrame {
@@ -46,12 +46,12 @@ static float smooth_ramp(float share) {
     return t * t * (3 - 2 * t);
 }
 
-static float softbox_coverage(const SoftboxFrame *frame, Vec3 direction) {
+static float softbox_radiance(const Softbox *box, const SoftboxFrame *frame, Vec3 direction) {
     float depth = vec3_dot(direction, frame->toward);
-    if (depth < 0.5f)
+    if (depth <= 0)
         return 0;
     float x = fabsf(vec3_dot(direction, frame->across)) / depth, y = fabsf(vec3_dot(direction, frame->up)) / depth;
-    return smooth_ramp((1 - x) / SOFT_EDGE) * smooth_ramp((1 - y) / SOFT_EDGE);
+    return box->radiance * smooth_ramp((1 - x) / box->soft_edge) * smooth_ramp((1 - y) / box->soft_edge);
 }
 
 bool studio_create(SceneEnvironment *environment, Arena *arena, Report *report) {
@@ -74,7 +74,7 @@ bool studio_create(SceneEnvironment *environment, Arena *arena, Report *report) 
             Vec3 direction = vec3(radius * headings[x].x, height, radius * headings[x].y);
             float radiance = backdrop;
             for (int i = 0; i < SOFTBOX_COUNT; i++)
-                radiance += SOFTBOXES[i].radiance * softbox_coverage(&frames[i], direction);
+                radiance += softbox_radiance(&SOFTBOXES[i], &frames[i], direction);
             texels[y * WIDTH + x] = vec3_all(radiance);
         }
     }

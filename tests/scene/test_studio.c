@@ -46,20 +46,22 @@ static void a_light_ball_is_well_exposed_from_every_side(void **state) {
         assert_near(ball_brightness(sides[i], 0.8), 0.75, 0.3);
 }
 
-static void it_is_grey_and_the_default_view_sees_only_backdrop(void **state) {
+static void it_is_grey_and_level_views_see_no_lamp(void **state) {
     (void)state;
     for (uint32_t i = 0; i < studio.width * studio.height; i++) {
         Vec3 texel = studio.texels[i];
         assert_true(texel.x > 0 && texel.x == texel.y && texel.x == texel.z);
         if (texel_direction(i).z < -cosf(41 * PI / 180)) /* The corners of a 16:9 frame. */
             assert_true(texel.x <= 0.6f);
+        if (texel_direction(i).y < sinf(20 * PI / 180))
+            assert_true(texel.x <= 1.5f);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_light_ball_is_well_exposed_from_every_side),
-        cmocka_unit_test(it_is_grey_and_the_default_view_sees_only_backdrop),
+        cmocka_unit_test(it_is_grey_and_level_views_see_no_lamp),
     };
     return cmocka_run_group_tests(tests, create_studio, release_studio);
 }
