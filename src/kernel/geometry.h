@@ -40,7 +40,8 @@ enum {
     INSTANCE_MIRRORED = 1 << 6,  /* to_world has a negative determinant and is not baked. */
     INSTANCE_NORMALS = 1 << 7,
     INSTANCE_TANGENTS = 1 << 8,
-    INSTANCE_EXTRAS = 1 << 9, /* Its vertices have a VertexExtra. */
+    INSTANCE_EXTRAS = 1 << 9,       /* Its vertices have a VertexExtra. */
+    INSTANCE_BACK_YIELDS = 1 << 10, /* Its back loses to another face in the same place. */
     INSTANCE_SHAPE = INSTANCE_SPHERE | INSTANCE_CUBE,
 };
 
@@ -70,3 +71,21 @@ typedef struct Geometry {
     const TriangleRange *shared_meshes;
     uint32_t vertex_count, triangle_count, baked_triangle_count, instance_count, shared_mesh_count;
 } Geometry;
+
+/* On a triangle, u and v are the weights of its second and third corners. shape.h gives their meaning on shapes. */
+typedef struct Hit {
+    alignas(16) float u;
+    float v;
+    uint32_t triangle;
+    uint32_t instance; /* NO_INDEX for a miss. */
+} Hit;
+static_assert(sizeof(Hit) == 16, "one wide load");
+
+KERNEL Hit hit_at(uint32_t instance, uint32_t triangle, Vec2 uv) {
+    Hit hit = {uv.x, uv.y, triangle, instance};
+    return hit;
+}
+
+KERNEL Hit hit_none(void) {
+    return hit_at(NO_INDEX, 0, vec2(0.0f, 0.0f));
+}

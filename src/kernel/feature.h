@@ -1,0 +1,18 @@
+/* What a scene needs of the kernel. Functions take these as a mask that is constant where they are compiled, so a
+ * scene pays neither registers nor instructions for what it lacks. */
+#pragma once
+
+enum {
+    FEATURE_ALPHA = 1 << 0,
+    FEATURE_SHAPES = 1 << 1,
+    FEATURE_INSTANCES = 1 << 2, /* Shared meshes. */
+    FEATURE_TEXTURES = 1 << 3,  /* Base colour, metal-rough, normal and emissive maps on the first UV set. */
+    FEATURE_TRANSMISSION = 1 << 4,
+    FEATURE_ENVIRONMENT = 1 << 5,
+    FEATURE_EMITTERS = 1 << 6,
+    FEATURE_PUNCTUAL = 1 << 7,
+    FEATURE_HISTORY = 1 << 8, /* Absorbing media or light linking, for which a path remembers more. */
+    FEATURE_RARE = 1 << 9,    /* Other maps, UV transforms, vertex colours, unlit materials, the glTF BRDF. */
+    FEATURE_ALL = (1 << 10) - 1,
+    FEATURES_OF_TRACING = FEATURE_ALPHA | FEATURE_SHAPES | FEATURE_INSTANCES,
+};

@@ -1,0 +1,105 @@
+/* Materials as stored, and their values at one point of a surface. */
+#pragma once
+
+#include "kernel/feature.h"
+#include "kernel/texture.h"
+
+/* The low bits of a material's flags say which TextureSlots are filled. */
+enum {
+    MATERIAL_SOLID = 1 << 24,
+    MATERIAL_DOUBLE_SIDED = 1 << 25,
+    MATERIAL_EMITS = 1 << 26,
+    MATERIAL_UNLIT = 1 << 27,
+    MATERIAL_BLEND = 1 << 28,
+    MATERIAL_ABSORBS = 1 << 29,
+    MATERIAL_MAPS_UVS = 1 << 30, /* Some slot has a UV transform or reads the second set. */
+};
+
+/* All that the BSDF needs. Textures multiply these. */
+typedef struct MaterialValues {
+    alignas(16) Vec3 base_color;
+    uint32_t flags;
+    Vec3 dielectric_f0; /* From the index of refraction and the specular colour; may exceed 1. */
+    float specular;
+    float metallic, roughness, transmission, ior;
+} MaterialValues;
+static_assert(sizeof(MaterialValues) == 48, "three wide loads");
+
+typedef struct UvTransform {
+    alignas(16) Vec3 u; /* Each row acts on (u, v, 1). */
+    Vec3 v;
+    uint32_t second_set;
+} UvTransform;
+
+typedef struct Material {
+    MaterialValues values;
+    Vec3 emission;
+    float normal_scale;
+    Vec3 absorption;
+    float alpha, alpha_cutoff;
+    TextureHandle textures[SLOT_COUNT];
+    UvTransform uv_transforms[SLOT_COUNT];
+} Material;
+
+/* What a mesh gives a material at one point. */
+typedef struct MaterialInputs {
+    Vec2 uv, second_uv;
+    Vec4 color;
+} MaterialInputs;
+
+KERNEL MaterialInputs material_inputs_none(void) {
+    MaterialInputs inputs = {vec2(0.0f, 0.0f), vec2(0.0f, 0.0f), vec4(1.0f, 1.0f, 1.0f, 1.0f)};
+    return inputs;
+}
+
+KERNEL uint32_t slot_flag(TextureSlot slot) {
+    return 1u << (uint32_t)slot;
+}
+
+KERNEL bool material_has_texture(uint32_t flags, TextureSlot slot, uint32_t features) {
+    return (features & (slot <= SLOT_EMISSION ? FEATURE_TEXTURES : FEATURE_RARE)) && (flags & slot_flag(slot));
+}
+
+/* White for an empty slot. */
+KERNEL Vec4 material_texel(const Material *material, uint32_t flags, TextureSlot slot, const MaterialInputs *inputs,
+                           uint32_t features) {
+    if (!material_has_texture(flags, slot, features))
+        return vec4(1.0f, 1.0f, 1.0f, 1.0f);
+    Vec2 uv = inputs->uv;
+    if ((features & FEATURE_RARE) && (flags & MATERIAL_MAPS_UVS)) {
+        UvTransform transform = LOAD(&material->uv_transforms[slot]);
+        uv = transform.second_set ? inputs->second_uv : uv;
+        uv = vec2(vec3_dot(transform.u, vec3(uv.x, uv.y, 1.0f)), vec3_dot(transform.v, vec3(uv.x, uv.y, 1.0f)));
+    }
+    return texture_sample(material->textures[slot], uv);
+}
+
+KERNEL MaterialValues material_values(const Material *material, const MaterialInputs *inputs, uint32_t features) {
+    MaterialValues values = LOAD(&material->values);
+    uint32_t flags = values.flags;
+    Vec4 base = material_texel(material, flags, SLOT_BASE_COLOR, inputs, features);
+    Vec4 metallic_roughness = material_texel(material, flags, SLOT_METALLIC_ROUGHNESS, inputs, features);
+    values.base_color = vec3_mul(values.base_color, vec4_xyz(vec4_mul(base, inputs->color)));
+    values.roughness *= metallic_roughness.y;
+    values.metallic *= metallic_roughness.z;
+    values.specular *= material_texel(material, flags, SLOT_SPECULAR, inputs, features).w;
+    values.dielectric_f0 = vec3_mul(values.dielectric_f0,
+                                    vec4_xyz(material_texel(material, flags, SLOT_SPECULAR_COLOR, inputs, features)));
+    values.transmission *= material_texel(material, flags, SLOT_TRANSMISSION, inputs, features).x;
+    return values;
+}
+
+KERNEL Vec3 material_emission(const Material *material, uint32_t flags, const MaterialInputs *inputs,
+                              uint32_t features) {
+    return vec3_mul(material->emission, vec4_xyz(material_texel(material, flags, SLOT_EMISSION, inputs, features)));
+}
+
+/* The chance that a ray is stopped. Only for materials that are not opaque. */
+KERNEL float material_coverage(const Material *material, const MaterialInputs *inputs, uint32_t features) {
+    uint32_t flags = material->values.flags;
+    float texel = material_texel(material, flags, SLOT_BASE_COLOR, inputs, features).w;
+    float alpha = material->alpha * inputs->color.w * texel;
+    if (flags & MATERIAL_BLEND)
+        return alpha;
+    return alpha >= material->alpha_cutoff ? 1.0f : 0.0f;
+}

@@ -1,0 +1,182 @@
+/* From a hit to the surface there. */
+#pragma once
+
+#include "kernel/kernel_scene.h"
+#include "kernel/shape.h"
+
+/* A point on a surface. Rays leave from `clearance` above or below it: a bound on the rounding error of the point and
+ * of the next intersection test (after van Antwerpen 2023, "Solving Self-Intersection Artifacts in DirectX
+ * Raytracing"). */
+typedef struct SurfacePoint {
+    Vec3 position;
+    Vec3 normal; /* Of the true surface, toward its front. */
+    float clearance;
+} SurfacePoint;
+
+typedef struct Surface {
+    SurfacePoint point;
+    Vec3 shading_normal;     /* On the side of point.normal. */
+    Vec3 tangent, bitangent; /* Zero where the mesh has none. */
+    MaterialInputs inputs;
+    uint32_t flags, material, light;
+} Surface;
+
+/* Multiples of the unit roundoff. tests/kernel holds every tracer to them. */
+#define ERROR_OF_POSITION (3.0f * UNIT_ROUNDOFF)
+#define ERROR_OF_EXTENT (8.0f * UNIT_ROUNDOFF)
+#define ERROR_OF_TRANSFORM (6.0f * UNIT_ROUNDOFF)
+
+/* Where a ray along `direction` starts. */
+KERNEL Vec3 surface_departure(SurfacePoint point, Vec3 direction) {
+    return vec3_add_scaled(point.position, point.normal, copysignf(point.clearance, vec3_dot(direction, point.normal)));
+}
+
+KERNEL SurfacePoint surface_point(Vec3 position, Vec3 normal, float extent) {
+    SurfacePoint point = {position, normal,
+                          ERROR_OF_POSITION * vec3_dot(vec3_abs(position), vec3_abs(normal)) +
+                              ERROR_OF_EXTENT * extent};
+    return point;
+}
+
+KERNEL Vec3 barycentric_mix(Vec3 a, Vec3 b, Vec3 c, Vec2 uv) {
+    return vec3_add(a, vec3_add_scaled(vec3_scale(vec3_sub(b, a), uv.x), vec3_sub(c, a), uv.y));
+}
+
+KERNEL SurfacePoint triangle_point(Vec3 a, Vec3 b, Vec3 c, Vec2 uv) {
+    Vec3 ab = vec3_sub(b, a), ac = vec3_sub(c, a);
+    float extent = vec3_largest(vec3_max(vec3_max(vec3_abs(ab), vec3_abs(ac)), vec3_abs(vec3_sub(c, b))));
+    return surface_point(barycentric_mix(a, b, c, uv), vec3_normalize_or(vec3_cross(ab, ac), vec3(0.0f, 0.0f, 1.0f)),
+                         extent);
+}
+
+/* The clearance grows by the error of the way out and of a ray's way back in. */
+KERNEL SurfacePoint surface_point_to_world(SurfacePoint local, Affine to_world, Affine to_object) {
+    Vec3 position = affine_point(to_world, local.position);
+    Vec3 gradient = affine_transposed_vector(to_object, local.normal);
+    float world_per_local = 1.0f / vec3_length(gradient);
+    Vec3 normal = vec3_scale(gradient, world_per_local);
+    float outward = vec3_dot(affine_magnitude(to_world, local.position), vec3_abs(normal));
+    float inward = vec3_dot(affine_magnitude(to_object, position), vec3_abs(local.normal));
+    SurfacePoint point = {position, normal,
+                          ERROR_OF_TRANSFORM * (outward + inward * world_per_local) +
+                              local.clearance * world_per_local};
+    return point;
+}
+
+KERNEL SurfacePoint shape_surface_point(const Instance *instance, uint32_t flags, Hit hit) {
+    Vec3 position, normal;
+    shape_point(flags, hit, &position, &normal);
+    return surface_point_to_world(surface_point(position, normal, SHAPE_RADIUS), LOAD(&instance->to_world),
+                                  LOAD(&instance->to_object));
+}
+
+KERNEL Vec2 uv_mix(Vec2 a, Vec2 b, Vec2 c, Vec2 uv) {
+    Vec3 mixed = barycentric_mix(vec3(a.x, a.y, 0.0f), vec3(b.x, b.y, 0.0f), vec3(c.x, c.y, 0.0f), uv);
+    return vec2(mixed.x, mixed.y);
+}
+
+KERNEL float color_channel_mix(uint16_t a, uint16_t b, uint16_t c, Vec2 uv) {
+    return saturate(((float)a + uv.x * (float)(b - a) + uv.y * (float)(c - a)) / 65535.0f);
+}
+
+KERNEL MaterialInputs triangle_inputs(const Geometry *geometry, Triangle corners, uint32_t flags, Vec2 uv,
+                                      uint32_t features) {
+    MaterialInputs inputs = material_inputs_none();
+    if (features & FEATURE_TEXTURES)
+        inputs.uv = uv_mix(LOAD(&geometry->vertices[corners.a]).uv, LOAD(&geometry->vertices[corners.b]).uv,
+                           LOAD(&geometry->vertices[corners.c]).uv, uv);
+    if ((features & FEATURE_RARE) && (flags & INSTANCE_EXTRAS)) {
+        VertexExtra a = LOAD(&geometry->extras[corners.a]), b = LOAD(&geometry->extras[corners.b]);
+        VertexExtra c = LOAD(&geometry->extras[corners.c]);
+        inputs.second_uv = uv_mix(a.second_uv, b.second_uv, c.second_uv, uv);
+        inputs.color = vec4(color_channel_mix(a.color[0], b.color[0], c.color[0], uv),
+                            color_channel_mix(a.color[1], b.color[1], c.color[1], uv),
+                            color_channel_mix(a.color[2], b.color[2], c.color[2], uv),
+                            color_channel_mix(a.color[3], b.color[3], c.color[3], uv));
+    }
+    return inputs;
+}
+
+/* For those who need a hit's textures and nothing else. */
+KERNEL MaterialInputs hit_inputs(const Geometry *geometry, Hit hit, uint32_t flags, uint32_t features) {
+    return triangle_inputs(geometry, LOAD(&geometry->triangles[hit.triangle]), flags, vec2(hit.u, hit.v), features);
+}
+
+KERNEL Vec3 packed_direction_mix(uint32_t a, uint32_t b, uint32_t c, Vec2 uv) {
+    return barycentric_mix(direction_unpack(a), direction_unpack(b), direction_unpack(c), uv);
+}
+
+KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hit hit, uint32_t features) {
+    Triangle corners = LOAD(&geometry->triangles[hit.triangle]);
+    Vertex a = LOAD(&geometry->vertices[corners.a]), b = LOAD(&geometry->vertices[corners.b]);
+    Vertex c = LOAD(&geometry->vertices[corners.c]);
+    Vec2 uv = vec2(hit.u, hit.v);
+    surface->point = triangle_point(a.position, b.position, c.position, uv);
+    surface->inputs = triangle_inputs(geometry, corners, surface->flags, uv, features);
+
+    Vec3 normal = surface->point.normal;
+    if (surface->flags & INSTANCE_NORMALS)
+        normal = packed_direction_mix(a.normal, b.normal, c.normal, uv);
+    float handedness = a.bitangent_sign;
+    if ((features & FEATURE_TEXTURES) && (surface->flags & INSTANCE_TANGENTS))
+        surface->tangent = packed_direction_mix(a.tangent, b.tangent, c.tangent, uv);
+
+    if ((features & FEATURE_INSTANCES) && (surface->flags & INSTANCE_SHARED)) {
+        const Instance *instance = &geometry->instances[hit.instance];
+        Affine to_world = LOAD(&instance->to_world), to_object = LOAD(&instance->to_object);
+        surface->point = surface_point_to_world(surface->point, to_world, to_object);
+        normal = affine_transposed_vector(to_object, normal);
+        surface->tangent = affine_vector(to_world, surface->tangent);
+        handedness = surface->flags & INSTANCE_MIRRORED ? -handedness : handedness;
+    }
+
+    normal = vec3_normalize_or(normal, surface->point.normal);
+    surface->tangent = vec3_normalize_or(surface->tangent, vec3_all(0.0f));
+    surface->bitangent = vec3_scale(vec3_cross(normal, surface->tangent), handedness);
+    surface->shading_normal = vec3_facing(normal, surface->point.normal);
+}
+
+KERNEL Surface surface_at(const Geometry *geometry, Hit hit, uint32_t features) {
+    const Instance *instance = &geometry->instances[hit.instance];
+    Instance head = LOAD(instance);
+    Surface surface;
+    surface.flags = head.flags;
+    surface.material = head.material;
+    surface.light = head.first_light;
+    surface.tangent = surface.bitangent = vec3_all(0.0f);
+    if ((features & FEATURE_SHAPES) && (head.flags & INSTANCE_SHAPE)) {
+        surface.point = shape_surface_point(instance, head.flags, hit);
+        surface.shading_normal = surface.point.normal;
+        surface.inputs = material_inputs_none();
+    } else {
+        surface_from_triangle(&surface, geometry, hit, features);
+        if (head.first_light != NO_INDEX)
+            surface.light += hit.triangle - head.first_triangle;
+    }
+    return surface;
+}
+
+/* The shading normal with the material's normal map applied. */
+KERNEL Vec3 surface_mapped_normal(const Surface *surface, const Material *material, uint32_t material_flags,
+                                  uint32_t features) {
+    if (!material_has_texture(material_flags, SLOT_NORMAL, features))
+        return surface->shading_normal;
+    Vec4 texel = material_texel(material, material_flags, SLOT_NORMAL, &surface->inputs, features);
+    Basis frame = {surface->tangent, surface->bitangent, surface->shading_normal};
+    float scale = material->normal_scale;
+    Vec3 tilted = vec3((2.0f * texel.x - 1.0f) * scale, (2.0f * texel.y - 1.0f) * scale, fabsf(2.0f * texel.z - 1.0f));
+    return vec3_normalize_or(basis_to_world(frame, tilted), surface->shading_normal);
+}
+
+/* Bends a shading normal just enough for its mirror direction to clear the true surface, which would otherwise show as
+ * black patches (Keller et al. 2017, "The Iray Light Transport Simulation and Rendering System", A.3). Both normals
+ * are on the side of `wo`. */
+KERNEL Vec3 normal_for_reflection(Vec3 shading_normal, Vec3 true_normal, Vec3 wo) {
+    Vec3 mirrored = vec3_reflect(wo, shading_normal);
+    float least = float_min(0.5f * vec3_dot(wo, true_normal), 0.02f);
+    float height = vec3_dot(mirrored, true_normal);
+    if (height >= least && vec3_dot(wo, shading_normal) > 0.0f)
+        return shading_normal;
+    Vec3 lifted = vec3_normalize_or(vec3_add_scaled(mirrored, true_normal, least - height), true_normal);
+    return vec3_normalize_or(vec3_add(wo, lifted), true_normal);
+}
