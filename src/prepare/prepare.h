@@ -1,0 +1,32 @@
+/* A scene to the flat data that kernels read. */
+#pragma once
+
+#include "kernel/kernel_scene.h"
+#include "scene/scene.h"
+
+typedef struct PrepareOptions {
+    uint32_t threads;
+    uint64_t flatten_budget; /* Triangles that copies of instanced meshes may add before the meshes are shared. */
+    bool compensate_environment;
+} PrepareOptions;
+
+/* Points into the scene's images, so the scene must outlive it. */
+typedef struct PreparedScene {
+    Arena arena;
+    KernelScene kernel;
+    const Texture *textures; /* All that materials refer to. Those of one image are neighbours. */
+    uint32_t texture_count;
+    Point origin; /* The scene's point that is the kernel's origin. Floats are densest there. */
+} PreparedScene;
+
+/* `prepared` needs prepared_release afterwards, even on failure. */
+bool prepare_scene(const Scene *scene, const PrepareOptions *options, PreparedScene *prepared, Report *report);
+void prepared_release(PreparedScene *prepared);
+
+static inline Vec3 point_to_vec3(Point p) {
+    return vec3((float)p.x, (float)p.y, (float)p.z);
+}
+
+static inline Point vec3_to_point(Vec3 v) {
+    return (Point){v.x, v.y, v.z};
+}

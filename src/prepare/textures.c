@@ -1,0 +1,104 @@
+#include "prepare/textures.h"
+
+#include <stdlib.h>
+
+enum {
+    LEVELS = 256,
+    WIDE_LEVELS = 65536
+};
+
+/* One filled slot. Slots with the same image and reading share a texture. */
+typedef struct TextureUse {
+    const SceneTexture *source;
+    bool srgb;
+    TextureHandle *handle;
+} TextureUse;
+
+typedef struct Decoding {
+    float srgb[LEVELS], linear[LEVELS];
+} Decoding;
+
+static float srgb_to_linear(float encoded) {
+    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+}
+
+static int reading(const TextureUse *use) {
+    return use->srgb << 5 | use->source->nearest << 4 | (int)use->source->wrap_u << 2 | (int)use->source->wrap_v;
+}
+
+static int compare_uses(const void *first, const void *second) {
+    const TextureUse *a = first, *b = second;
+    uintptr_t image_a = (uintptr_t)a->source->image, image_b = (uintptr_t)b->source->image;
+    return image_a != image_b ? (image_a < image_b ? -1 : 1) : reading(a) - reading(b);
+}
+
+/* Texture units decode sRGB from 8 bits only. */
+static const uint16_t *linear_copy(const SceneImage *image, Arena *arena, Report *report) {
+    size_t count = (size_t)4 * image->width * image->height;
+    uint16_t *levels = ARENA_NEW(arena, uint16_t, WIDE_LEVELS, report);
+    uint16_t *copy = ARENA_NEW(arena, uint16_t, count, report);
+    if (!levels || !copy)
+        return NULL;
+    for (int i = 0; i < WIDE_LEVELS; i++)
+        levels[i] = (uint16_t)lrintf(srgb_to_linear((float)i / (WIDE_LEVELS - 1)) * (WIDE_LEVELS - 1));
+    const uint16_t *texels = image->texels;
+    for (size_t i = 0; i < count; i++)
+        copy[i] = i % 4 == 3 ? texels[i] : levels[texels[i]];
+    return copy;
+}
+
+static Texture make_texture(const TextureUse *use, const Decoding *decoding, Arena *arena, Report *report) {
+    const SceneImage *image = use->source->image;
+    return (Texture){.texels = use->srgb && image->sixteen_bit ? linear_copy(image, arena, report) : image->texels,
+                     .levels = use->srgb ? decoding->srgb : decoding->linear,
+                     .width = image->width,
+                     .height = image->height,
+                     .wrap_u = use->source->wrap_u,
+                     .wrap_v = use->source->wrap_v,
+                     .sixteen_bit = image->sixteen_bit,
+                     .srgb = use->srgb && !image->sixteen_bit,
+                     .nearest = use->source->nearest};
+}
+
+static size_t list_uses(const Scene *scene, Material *materials, TextureUse *uses) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < scene->material_count; i++)
+        for (TextureSlot slot = 0; slot < SLOT_COUNT; slot++)
+            if (materials[i].values.flags & slot_flag(slot)) {
+                bool srgb = slot == SLOT_BASE_COLOR || slot == SLOT_EMISSION || slot == SLOT_SPECULAR_COLOR;
+                uses[count++] = (TextureUse){&scene->materials[i].textures[slot], srgb, &materials[i].textures[slot]};
+            }
+    qsort(uses, count, sizeof *uses, compare_uses);
+    return count;
+}
+
+static bool assign_textures(PreparedScene *result, const TextureUse *uses, size_t count, Report *report) {
+    Texture *textures = ARENA_NEW(&result->arena, Texture, count, report);
+    Decoding *decoding = ARENA_NEW(&result->arena, Decoding, 1, report);
+    if (!textures || !decoding)
+        return false;
+    for (int i = 0; i < LEVELS; i++) {
+        decoding->linear[i] = (float)i / (LEVELS - 1);
+        decoding->srgb[i] = srgb_to_linear(decoding->linear[i]);
+    }
+
+    result->textures = textures;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || compare_uses(&uses[i - 1], &uses[i]) != 0)
+            textures[result->texture_count++] = make_texture(&uses[i], decoding, &result->arena, report);
+        uses[i].handle->texture = &textures[result->texture_count - 1];
+        if (!uses[i].handle->texture->texels)
+            return false;
+    }
+    return true;
+}
+
+bool prepare_textures(Preparation *preparation, Material *materials) {
+    const Scene *scene = preparation->scene;
+    Arena scratch = {0};
+    TextureUse *uses = ARENA_NEW(&scratch, TextureUse, (size_t)scene->material_count * SLOT_COUNT, preparation->report);
+    bool ok =
+        uses && assign_textures(preparation->result, uses, list_uses(scene, materials, uses), preparation->report);
+    arena_release(&scratch);
+    return ok;
+}
