@@ -1,0 +1,145 @@
+#include "device/cpu/cpu.h"
+
+#include "base/threads.h"
+#include "device/cpu/wave.h"
+
+#include <stdio.h>
+
+enum {
+    PATHS_A_TASK = 4 * WAVE_SIZE,
+    SUMS_A_TASK = 1 << 16,
+};
+
+typedef struct CpuDevice {
+    Device base;
+    Arena arena, frame_arena;
+    uint32_t threads;
+    CpuTracer tracer;
+    Frame frame;
+    WaveJob job;
+    Wave *waves;
+} CpuDevice;
+
+typedef struct Reading {
+    const FilmSum *film;
+    double factor;
+    float *pixels;
+} Reading;
+
+static size_t pixel_count(const CpuDevice *cpu) {
+    return (size_t)cpu->frame.width * cpu->frame.height;
+}
+
+static bool load(Device *device, const PreparedScene *scene, Report *report) {
+    CpuDevice *cpu = (CpuDevice *)device;
+    return cpu_tracer_build(&cpu->tracer, device->tracer, &scene->kernel, cpu->threads, report);
+}
+
+static void unload(Device *device) {
+    cpu_tracer_release(&((CpuDevice *)device)->tracer);
+}
+
+static bool begin_frame(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report) {
+    (void)samples;
+    CpuDevice *cpu = (CpuDevice *)device;
+    arena_release(&cpu->frame_arena);
+    cpu->frame = *frame;
+    cpu->job = (WaveJob){&cpu->tracer, &cpu->frame, schedule,
+                         .film = ARENA_NEW(&cpu->frame_arena, FilmSum, 3 * pixel_count(cpu), report)};
+    cpu->waves = ARENA_NEW(&cpu->frame_arena, Wave, cpu->threads, report);
+    bool ok = cpu->job.film && cpu->waves;
+    for (uint32_t i = 0; ok && i < cpu->threads; i++) {
+        cpu->waves[i].tally.bounces = ARENA_NEW(&cpu->frame_arena, fluence_bounce_stats, frame->depth, report);
+        ok = cpu->waves[i].tally.bounces != NULL;
+    }
+    return ok;
+}
+
+static bool render_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
+    CpuDevice *cpu = context;
+    wave_render(&cpu->waves[worker], &cpu->job, (uint32_t)begin, (uint32_t)end);
+    return true;
+}
+
+/* Workers run side by side, so each one's time counts for its share of the wall clock. */
+static void collect_tally(const CpuDevice *cpu, Tally *worker, Tally *tally) {
+    tally->rays += worker->rays;
+    tally->generate_ms += worker->generate_ms / cpu->threads;
+    for (uint32_t i = 0; tally->bounces && i < cpu->frame.depth; i++) {
+        tally->bounces[i].alive_in += worker->bounces[i].alive_in;
+        tally->bounces[i].alive_out += worker->bounces[i].alive_out;
+        tally->bounces[i].intersect_ms += worker->bounces[i].intersect_ms / cpu->threads;
+        tally->bounces[i].sort_ms += worker->bounces[i].sort_ms / cpu->threads;
+        tally->bounces[i].shade_ms += worker->bounces[i].shade_ms / cpu->threads;
+        worker->bounces[i] = (fluence_bounce_stats){0};
+    }
+    *worker = (Tally){.bounces = worker->bounces};
+}
+
+static bool render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    cpu->job.first_sample = first_sample;
+    cpu->job.sample_count = sample_count;
+    parallel_for(cpu->threads, pixel_count(cpu), uint_max(PATHS_A_TASK / sample_count, 1), render_pixels, cpu);
+    for (uint32_t i = 0; i < cpu->threads; i++)
+        collect_tally(cpu, &cpu->waves[i].tally, tally);
+    return true;
+}
+
+static bool read_sums(void *context, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
+    const Reading *reading = context;
+    for (size_t i = begin; i < end; i++)
+        reading->pixels[i] = film_mean(reading->film[i], reading->factor);
+    return true;
+}
+
+static bool read_film(Device *device, double factor, float *pixels, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    Reading reading = {cpu->job.film, factor, pixels};
+    return parallel_for(cpu->threads, 3 * pixel_count(cpu), SUMS_A_TASK, read_sums, &reading);
+}
+
+static bool intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    for (uint32_t i = 0; i < count; i++) {
+        Ray ray = path_ray(&cpu->frame, paths[i].start, paths[i].heading);
+        hits[i] = cpu_trace_closest(&cpu->tracer, &ray);
+    }
+    return true;
+}
+
+static void close_device(Device *device) {
+    CpuDevice *cpu = (CpuDevice *)device;
+    unload(device);
+    arena_release(&cpu->frame_arena);
+    Arena arena = cpu->arena;
+    arena_release(&arena);
+}
+
+Device *cpu_open(const fluence_renderer_options *options, Report *report) {
+    static const DeviceMethods methods = {load, unload, begin_frame, render, read_film, intersect, close_device};
+    Arena arena = {0};
+    CpuDevice *cpu = ARENA_NEW(&arena, CpuDevice, 1, report);
+    if (!cpu)
+        return NULL;
+    cpu->arena = arena;
+    cpu->threads = options->threads;
+    cpu->base = (Device){.methods = &methods,
+                         .id = "cpu",
+                         .tracer = options->tracer == FLUENCE_TRACER_AUTO ? FLUENCE_TRACER_EMBREE : options->tracer,
+                         .default_samples = 64,
+                         .paths_at_once = 8 * PATHS_A_TASK * options->threads,
+                         .flatten_budget = 1 << 20};
+    snprintf(cpu->base.name, sizeof cpu->base.name, "%u thread%s", cpu->threads, cpu->threads == 1 ? "" : "s");
+    return &cpu->base;
+}
+
+void cpu_describe(fluence_device_info *info) {
+    *info = (fluence_device_info){.id = "cpu", .usable = true};
+    snprintf(info->description, sizeof info->description, "%u threads; tracers: embree (version %d), wide, brute",
+             thread_count(0), FLUENCE_EMBREE_VERSION);
+}

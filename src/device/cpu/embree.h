@@ -1,0 +1,14 @@
+/* Ray queries through Embree 3 or 4. */
+#pragma once
+
+#include "base/arena.h"
+#include "kernel/ray.h"
+
+typedef struct Embree Embree;
+
+/* Embree reads the scene's vertices and triangles in place. */
+Embree *embree_create(const KernelScene *scene, uint32_t threads, Report *report);
+void embree_destroy(Embree *embree);
+
+Hit embree_closest(const Embree *embree, const Ray *ray);
+bool embree_blocked(const Embree *embree, const Ray *ray);

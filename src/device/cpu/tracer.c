@@ -1,0 +1,37 @@
+#include "device/cpu/tracer.h"
+
+#include "bvh/bvh.h"
+#include "device/cpu/target.h"
+#include "kernel/brute.h"
+#include "kernel/traverse.h"
+
+bool cpu_tracer_build(CpuTracer *tracer, fluence_tracer kind, const KernelScene *scene, uint32_t threads,
+                      Report *report) {
+    *tracer = (CpuTracer){.kind = kind, .scene = scene};
+    if (kind == FLUENCE_TRACER_EMBREE) {
+        tracer->embree = embree_create(scene, threads, report);
+        return tracer->embree != NULL;
+    }
+    return kind == FLUENCE_TRACER_BRUTE || bvh_build(&scene->geometry, threads, &tracer->arena, &tracer->bvh, report);
+}
+
+void cpu_tracer_release(CpuTracer *tracer) {
+    embree_destroy(tracer->embree);
+    arena_release(&tracer->arena);
+    *tracer = (CpuTracer){0};
+}
+
+FOR_EACH_PROCESSOR static Hit trace_by_kernel(const CpuTracer *tracer, const Ray *ray, bool any_hit) {
+    if (tracer->kind == FLUENCE_TRACER_WIDE)
+        return wide_trace(tracer->scene, &tracer->bvh, *ray, any_hit);
+    return brute_trace(tracer->scene, *ray, any_hit);
+}
+
+Hit cpu_trace_closest(const CpuTracer *tracer, const Ray *ray) {
+    return tracer->embree ? embree_closest(tracer->embree, ray) : trace_by_kernel(tracer, ray, false);
+}
+
+bool cpu_trace_blocked(const CpuTracer *tracer, const Ray *ray) {
+    return tracer->embree ? embree_blocked(tracer->embree, ray)
+                          : trace_by_kernel(tracer, ray, true).instance != NO_INDEX;
+}

@@ -1,0 +1,109 @@
+#include "device/cpu/wave.h"
+
+#include "base/clock.h"
+#include "device/cpu/target.h"
+
+#include <stdlib.h>
+
+/* Without compaction, a finished path keeps its slot. */
+#define FINISHED (1ull << 63)
+
+static void deposit(const WaveJob *job, Contribution light) {
+    if (!(vec3_sum(light.radiance) > 0))
+        return;
+    FilmSum *sums = job->film + (size_t)3 * light.pixel;
+    float scale = job->tracer->scene->film_scale;
+    sums[0] = film_saturating_add(sums[0], film_amount(light.radiance.x, scale));
+    sums[1] = film_saturating_add(sums[1], film_amount(light.radiance.y, scale));
+    sums[2] = film_saturating_add(sums[2], film_amount(light.radiance.z, scale));
+}
+
+FOR_EACH_PROCESSOR static void generate(Wave *wave, const WaveJob *job, uint64_t first_work, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t x = 0, y = 0;
+        pixel_of_rank(job->frame, (uint32_t)((first_work + i) / job->sample_count), &x, &y);
+        wave->paths[i] =
+            path_begin(job->frame, x, y, job->first_sample + (uint32_t)((first_work + i) % job->sample_count));
+        wave->slots[i] = i;
+    }
+    wave->slot_count = wave->alive = count;
+}
+
+static void intersect(Wave *wave, const WaveJob *job) {
+    for (uint32_t i = 0; i < wave->shadow_count; i++) {
+        Ray ray = shadow_ray(wave->shadows[i].start, wave->shadows[i].heading);
+        if (!cpu_trace_blocked(job->tracer, &ray))
+            deposit(job, wave->shadows[i].if_clear);
+    }
+    for (uint32_t i = 0; i < wave->slot_count; i++) {
+        if (wave->slots[i] == FINISHED)
+            continue;
+        const Path *path = &wave->paths[wave->slots[i]];
+        Ray ray = path_ray(job->frame, path->start, path->heading);
+        wave->hits[wave->slots[i]] = cpu_trace_closest(job->tracer, &ray);
+    }
+    wave->tally.rays += wave->shadow_count + wave->alive;
+}
+
+static int compare_slots(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static void sort(Wave *wave, const WaveJob *job) {
+    for (uint32_t i = 0; i < wave->slot_count; i++)
+        if (wave->slots[i] != FINISHED)
+            wave->slots[i] |= (uint64_t)shading_order_key(job->tracer->scene, wave->hits[wave->slots[i]]) << 32;
+    qsort(wave->slots, wave->slot_count, sizeof *wave->slots, compare_slots);
+}
+
+FOR_EACH_PROCESSOR static void shade(Wave *wave, const WaveJob *job) {
+    const KernelScene *scene = job->tracer->scene;
+    uint32_t kept = 0;
+    wave->alive = wave->shadow_count = 0;
+    for (uint32_t i = 0; i < wave->slot_count; i++) {
+        uint32_t index = (uint32_t)wave->slots[i];
+        PathStep step;
+        step.continues = false;
+        if (wave->slots[i] != FINISHED) {
+            path_step(scene, job->frame, &wave->paths[index], wave->hits[index], &step, FEATURE_ALL);
+            deposit(job, step.found);
+            if (step.has_shadow)
+                wave->shadows[wave->shadow_count++] = step.shadow;
+        }
+        wave->alive += step.continues;
+        if (step.continues || !job->schedule.compact)
+            wave->slots[kept++] = step.continues ? index : FINISHED;
+    }
+    wave->slot_count = kept;
+}
+
+/* Adds the milliseconds since `*mark` to `*total`, and moves the mark. */
+static void lap(const WaveJob *job, double *mark, double *total) {
+    if (!job->schedule.time_stages)
+        return;
+    double now = clock_seconds();
+    *total += 1e3 * (now - *mark);
+    *mark = now;
+}
+
+void wave_render(Wave *wave, const WaveJob *job, uint32_t begin, uint32_t end) {
+    uint64_t last = (uint64_t)end * job->sample_count;
+    double mark = clock_seconds();
+    for (uint64_t work = (uint64_t)begin * job->sample_count; work < last; work += WAVE_SIZE) {
+        generate(wave, job, work, last - work < WAVE_SIZE ? (uint32_t)(last - work) : WAVE_SIZE);
+        lap(job, &mark, &wave->tally.generate_ms);
+        for (fluence_bounce_stats *bounce = wave->tally.bounces; wave->alive || wave->shadow_count; bounce++) {
+            bounce->alive_in += wave->alive;
+            intersect(wave, job);
+            lap(job, &mark, &bounce->intersect_ms);
+            if (job->schedule.sort) {
+                sort(wave, job);
+                lap(job, &mark, &bounce->sort_ms);
+            }
+            shade(wave, job);
+            lap(job, &mark, &bounce->shade_ms);
+            bounce->alive_out += wave->alive;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+/* Finding GPUs, and a CUDA device's life. */
+#include "device/cuda/cuda.h"
+
+#include "device/cuda/gpu.h"
+#include "device/tracer_choice.h"
+
+#include <stdio.h>
+
+enum {
+    /* Fewer lose time at the ends of launches, and more gain nothing. */
+    PATHS_A_MULTIPROCESSOR = 16384
+};
+
+static bool count_gpus(int *count, char problem[DEVICE_PROBLEM_SIZE]) {
+    cudaError_t error = cudaGetDeviceCount(count);
+    int driver = 0;
+    if (error == cudaErrorInsufficientDriver && cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0)
+        snprintf(problem, DEVICE_PROBLEM_SIZE, "no NVIDIA driver was found; install one, or give the container a GPU");
+    else if (error == cudaErrorInsufficientDriver)
+        snprintf(problem, DEVICE_PROBLEM_SIZE, "the NVIDIA driver supports CUDA %d, and this build needs %d; update it",
+                 driver / 1000, CUDART_VERSION / 1000);
+    else if (error != cudaSuccess)
+        snprintf(problem, DEVICE_PROBLEM_SIZE, "%s; check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                 cudaGetErrorString(error));
+    return error == cudaSuccess;
+}
+
+bool cuda_usable(uint32_t index, char problem[DEVICE_PROBLEM_SIZE]) {
+    int count = 0;
+    if (!count_gpus(&count, problem))
+        return false;
+    if (index >= (uint32_t)count) {
+        snprintf(problem, DEVICE_PROBLEM_SIZE, "this machine has %d GPU%s; `fluence devices` lists them", count,
+                 count == 1 ? "" : "s");
+        return false;
+    }
+    cudaError_t error = cudaSetDevice((int)index);
+    bool started = error == cudaSuccess;
+    if (started)
+        error = kernels_check();
+    if (error != cudaSuccess)
+        snprintf(problem, DEVICE_PROBLEM_SIZE, "%s%s", cudaGetErrorString(error),
+                 started ? "; build for this card, or use the package" : "");
+    cudaGetLastError();
+    return error == cudaSuccess;
+}
+
+static bool load(Device *device, const PreparedScene *scene, Report *report) {
+    Gpu *gpu = (Gpu *)device;
+    gpu->budget.peak = gpu->budget.used;
+    return gpu_select(gpu, report) &&
+           gpu_scene_upload(&gpu->scene, scene, device->tracer == FLUENCE_TRACER_WIDE, gpu->threads, report) &&
+           (!gpu->optix || optix_load(gpu->optix, &scene->kernel.geometry, &gpu->scene, report));
+}
+
+static void unload(Device *device) {
+    Gpu *gpu = (Gpu *)device;
+    cudaSetDevice(gpu->index);
+    gpu_release(&gpu->frame_memory);
+    gpu_scene_release(&gpu->scene);
+}
+
+static void close_device(Device *device) {
+    Gpu *gpu = (Gpu *)device;
+    unload(device);
+    optix_close(gpu->optix);
+    for (int i = 0; i < 2 * MARK_COUNT; i++)
+        if (gpu->marks[i % 2][i / 2])
+            cudaEventDestroy(gpu->marks[i % 2][i / 2]);
+    if (gpu->stream)
+        cudaStreamDestroy(gpu->stream);
+    cudaFreeHost(gpu->echoes);
+    Arena arena = gpu->arena;
+    arena_release(&arena);
+}
+
+static bool start_tracer(Gpu *gpu, const struct cudaDeviceProp *card, const fluence_renderer_options *options,
+                         Report *report) {
+    char problem[DEVICE_PROBLEM_SIZE] = "";
+    bool automatic = options->tracer == FLUENCE_TRACER_AUTO;
+    bool cores = may_have_ray_tracing_cores(card->major, card->minor);
+    if (options->tracer == FLUENCE_TRACER_OPTIX || (automatic && cores))
+        gpu->optix = optix_open(options->validate_optix, problem);
+
+    gpu->base.tracer = options->tracer;
+    if (automatic) {
+        TracerChoice choice =
+            gpu->optix ? tracer_choose(optix_has_ray_tracing_cores(gpu->optix), NULL) : tracer_choose(cores, problem);
+        gpu->base.tracer = choice.tracer;
+        report_note(report, "tracer-chosen", "using the %s tracer: %s", fluence_tracer_name(choice.tracer),
+                    choice.reason);
+    }
+    if (gpu->base.tracer == FLUENCE_TRACER_OPTIX)
+        return gpu->optix ? optix_build_pipeline(gpu->optix, &gpu->budget, report)
+                          : report_fail(report, "the optix tracer cannot be used: %s", problem);
+    optix_close(gpu->optix);
+    gpu->optix = NULL;
+    return true;
+}
+
+static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *report) {
+    struct cudaDeviceProp card;
+    bool ok = gpu_select(gpu, report) && cuda_check(cudaGetDeviceProperties(&card, gpu->index), "starting", report) &&
+              cuda_check(cudaStreamCreate(&gpu->stream), "starting", report) &&
+              cuda_check(cudaHostAlloc((void **)&gpu->echoes, 2 * sizeof *gpu->echoes, cudaHostAllocMapped), "starting",
+                         report);
+    for (int i = 0; ok && i < 2 * MARK_COUNT; i++)
+        ok = cuda_check(cudaEventCreate(&gpu->marks[i % 2][i / 2]), "starting", report);
+    if (!ok || !start_tracer(gpu, &card, options, report))
+        return false;
+
+    gpu->multiprocessors = (uint32_t)card.multiProcessorCount;
+    gpu->base.paths_at_once = gpu->multiprocessors * PATHS_A_MULTIPROCESSOR;
+    /* Ray-tracing cores enter instances for nothing. Otherwise copies may take about a sixteenth of the memory. */
+    uint64_t affordable = gpu_bytes_free(&gpu->budget) / 16 / (2 * sizeof(WidePrimitive));
+    gpu->base.flatten_budget = gpu->optix ? 0 : affordable < 1 << 22 ? affordable : 1 << 22;
+    snprintf(gpu->base.id, sizeof gpu->base.id, "cuda:%d", gpu->index);
+    snprintf(gpu->base.name, sizeof gpu->base.name, "%s", card.name);
+    return true;
+}
+
+Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Report *report) {
+    static const DeviceMethods methods = {load,          unload,        gpu_begin_frame, gpu_render,
+                                          gpu_read_film, gpu_intersect, close_device};
+    Arena arena = {0};
+    Gpu *gpu = ARENA_NEW(&arena, Gpu, 1, report);
+    if (!gpu)
+        return NULL;
+    *gpu = (Gpu){.base = {.methods = &methods, .default_samples = 1024},
+                 .arena = arena,
+                 .index = (int)index,
+                 .threads = options->threads,
+                 .budget.limit = options->max_memory,
+                 .scene.memory.budget = &gpu->budget,
+                 .frame_memory.budget = &gpu->budget};
+    if (start(gpu, options, report))
+        return &gpu->base;
+    close_device(&gpu->base);
+    return NULL;
+}
+
+static void list_gpu(int index, char optix_problem[DEVICE_PROBLEM_SIZE], fluence_device_info *info) {
+    char problem[DEVICE_PROBLEM_SIZE];
+    struct cudaDeviceProp card = {0};
+    cudaGetDeviceProperties(&card, index);
+    *info = (fluence_device_info){.usable = cuda_usable((uint32_t)index, problem)};
+    OptixTracer *optix = info->usable ? optix_open(false, optix_problem) : NULL;
+    if (info->usable)
+        snprintf(problem, sizeof problem, "tracers: %s",
+                 !optix                               ? "wide, brute"
+                 : optix_has_ray_tracing_cores(optix) ? "optix, wide, brute"
+                                                      : "wide, optix (in software), brute");
+    optix_close(optix);
+    snprintf(info->id, sizeof info->id, "cuda:%d", index);
+    snprintf(info->description, sizeof info->description, "%.128s, %zu MiB, sm_%d%d; %s", card.name,
+             card.totalGlobalMem >> 20, card.major, card.minor, problem);
+}
+
+void cuda_list(fluence_device_visitor *visit, void *user) {
+    fluence_device_info info = {.id = "cuda"}, optix = {.id = "optix"};
+    int count = 0;
+    if (!count_gpus(&count, info.description)) {
+        count = 0;
+        visit(user, &info);
+        optix_close(optix_open(false, optix.description));
+    }
+    for (int i = 0; i < count; i++) {
+        list_gpu(i, optix.description, &info);
+        visit(user, &info);
+    }
+    if (optix.description[0])
+        visit(user, &optix);
+}

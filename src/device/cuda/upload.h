@@ -1,0 +1,20 @@
+/* A prepared scene in GPU memory. */
+#pragma once
+
+#include "device/cuda/memory.h"
+#include "kernel/wide_bvh.h"
+#include "prepare/prepare.h"
+
+/* It starts as zero but for its memory's budget. */
+typedef struct GpuScene {
+    GpuArena memory;
+    Arena host;
+    KernelScene kernel; /* These two point into the GPU's memory. */
+    WideBvh bvh;
+    cudaTextureObject_t *textures;
+    uint32_t texture_count;
+} GpuScene;
+
+/* With `wide`, also builds that BVH while the rest is copied. Needs gpu_scene_release afterwards, even on failure. */
+bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint32_t threads, Report *report);
+void gpu_scene_release(GpuScene *gpu);

@@ -1,0 +1,96 @@
+/* The queues that paths wait in, and the kernels that move them on.
+ *
+ * A round is three launches. `generate` tops up the survivors of the last round with camera paths; `trace` finds their
+ * hits and settles the last round's shadow rays; `shade` writes the survivors to the other queue. The counts stay on
+ * the GPU, so the host runs ahead and only watches for the end. */
+#pragma once
+
+#include "kernel/accumulate.h"
+#include "kernel/path.h"
+#include "kernel/wide_bvh.h"
+
+#include <cuda_runtime_api.h>
+
+/* In place of a pixel: without compaction, a finished path keeps its slot. */
+#define PATH_FINISHED NO_INDEX
+
+typedef struct PathQueue {
+    PathStart *starts;
+    PathHeading *headings;
+    PathWeight *weights;
+    PathHistory *histories;
+} PathQueue;
+
+typedef struct ShadowQueue {
+    ShadowStart *starts;
+    ShadowHeading *headings;
+    Contribution *contributions;
+} ShadowQueue;
+
+typedef struct RoundCounts {
+    uint32_t slots;   /* Of the path queue. */
+    uint32_t alive;   /* Paths in them. */
+    uint32_t shadows; /* From the last round. */
+    uint32_t begun;   /* Camera paths of the batch so far. */
+} RoundCounts;
+
+typedef struct Round {
+    RoundCounts counts;
+    uint32_t next_path, next_shadow; /* Handed out by the tracer. */
+    /* Survivors in the low half and shadow rays in the high half, so that one atomic reserves room for both. */
+    unsigned long long produced;
+} Round;
+
+/* What the kernels of one round see. Odd and even rounds swap the two path queues and the two Rounds. */
+typedef struct Wavefront {
+    KernelScene scene;
+    WideBvh bvh;
+    Frame frame;
+    PathQueue paths, survivors;
+    Hit *hits;
+    ShadowQueue shadows;
+    Round *round;
+    const Round *last_round;
+    FilmSum *film;
+    const uint32_t *order; /* Slots in the order of shading. NULL for their own. */
+    uint32_t capacity;     /* Of each queue. */
+    bool compact;
+    bool lockstep; /* New paths wait until the queues are empty. */
+    uint32_t tune[4];
+} Wavefront;
+
+/* Some samples of every pixel: fewer than 2^32 paths. */
+typedef struct Batch {
+    uint32_t first_sample, sample_count;
+} Batch;
+
+typedef struct SortBuffers {
+    uint32_t *keys[2], *slots[2];
+    void *scratch;
+    size_t scratch_bytes;
+} SortBuffers;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Errors of the launches are left for cudaGetLastError. */
+
+/* Also writes the round's counts to `echo`, which is mapped host memory. */
+void launch_generate(const Wavefront *wavefront, Batch batch, RoundCounts *echo, cudaStream_t stream);
+void launch_wide_trace(const Wavefront *wavefront, uint32_t multiprocessors, cudaStream_t stream);
+void launch_brute_trace(const Wavefront *wavefront, cudaStream_t stream);
+void launch_shade(const Wavefront *wavefront, cudaStream_t stream);
+
+size_t sort_scratch_bytes(uint32_t capacity);
+/* Leaves the order in buffers->slots[1]. */
+void launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers, cudaStream_t stream);
+
+void launch_film_means(const FilmSum *sums, uint32_t count, double factor, float *means, cudaStream_t stream);
+
+/* Fails where the program holds no code that the current GPU can run. */
+cudaError_t kernels_check(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,67 @@
+/* What renders: memory, scheduling and ray queries for the shared kernel, on one kind of hardware. */
+#pragma once
+
+#include "kernel/path.h"
+#include "prepare/prepare.h"
+
+/* None of these changes the picture. */
+typedef struct Schedule {
+    bool compact, sort;
+    bool time_stages; /* Every path of a wave is then at the same bounce. */
+} Schedule;
+
+/* Sums over all samples so far. */
+typedef struct Tally {
+    uint64_t rays;
+    double generate_ms;
+    fluence_bounce_stats *bounces; /* With time_stages: one for each segment of the frame's depth. */
+} Tally;
+
+enum {
+    DEVICE_PROBLEM_SIZE = 256
+};
+
+typedef struct Device Device;
+
+typedef struct DeviceMethods {
+    /* `scene` must stay until it is unloaded, which is due even after a failure. Closing unloads. */
+    bool (*load)(Device *device, const PreparedScene *scene, Report *report);
+    void (*unload)(Device *device);
+    /* Clears the film for a frame of at most `samples`. */
+    bool (*begin_frame)(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report);
+    /* Adds these samples of every pixel to the film. */
+    bool (*render)(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report);
+    /* Writes film_mean of each sum. */
+    bool (*read_film)(Device *device, double factor, float *pixels, Report *report);
+    /* The closest hits of paths' segments, for holding one tracer against another. Within a frame. */
+    bool (*intersect)(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);
+    void (*close)(Device *device);
+} DeviceMethods;
+
+/* Each kind of device starts with this. */
+struct Device {
+    const DeviceMethods *methods;
+    char id[32], name[256];
+    fluence_tracer tracer;
+    uint32_t default_samples; /* Enough for a clean picture in seconds. */
+    uint32_t paths_at_once;   /* How many it takes to keep the device busy. */
+    uint64_t flatten_budget;  /* For PrepareOptions. */
+    uint64_t peak_bytes;      /* Of a GPU's memory. */
+};
+
+/* Notes what an automatic choice took, and why. `options->threads` is not 0. */
+Device *device_open(const fluence_renderer_options *options, Report *report);
+
+/* What sorting orders paths by: the material that they hit, with misses last. */
+KERNEL uint32_t shading_order_key(const KernelScene *scene, Hit hit) {
+    return hit.instance == NO_INDEX ? scene->material_count : scene->geometry.instances[hit.instance].material;
+}
+
+/* Bands of the picture are walked column by column, so that any run of ranks is a compact patch. */
+KERNEL void pixel_of_rank(const Frame *frame, uint32_t rank, uint32_t *x, uint32_t *y) {
+    const uint32_t band_height = 16;
+    uint32_t top = rank / (band_height * frame->width) * band_height;
+    uint32_t height = uint_min(band_height, frame->height - top), within = rank - top * frame->width;
+    *x = within / height;
+    *y = top + within % height;
+}

@@ -1,0 +1,59 @@
+/* The last frame to a file, with the exposure that it needs. */
+#include "render/renderer.h"
+
+#include "film/film.h"
+#include "prepare/frame.h"
+
+enum {
+    METER_SIDE = 64,
+    METER_SAMPLES = 32
+};
+
+/* Brings the lit part of the view to middle grey. The mean of square roots is a compromise: a plain mean follows the
+ * highlights, and a mean of logarithms the deepest shadows. */
+static float exposure_for(const float *pixels, size_t count) {
+    double sum = 0, lit = 0;
+    for (size_t i = 0; i < count; i++) {
+        float level = luminance(vec3(pixels[3 * i], pixels[3 * i + 1], pixels[3 * i + 2]));
+        sum += sqrtf(fabsf(level));
+        lit += level != 0;
+    }
+    return sum > 0 ? (float)(0.18 * (lit / sum) * (lit / sum)) : 1;
+}
+
+/* A small pilot with a fixed seed, so that the result depends on the scene and the view alone. */
+static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
+    View view = renderer->view;
+    uint32_t longest = uint_max(view.width, view.height);
+    view.width = uint_max(view.width * METER_SIDE / longest, 1);
+    view.height = uint_max(view.height * METER_SIDE / longest, 1);
+    Frame frame = prepare_frame(&renderer->prepared, &view, renderer->stats.depth, &(fluence_frame_options){0});
+
+    Device *device = renderer->device;
+    float pixels[3 * METER_SIDE * METER_SIDE];
+    double factor = 1 / ((double)renderer->prepared.kernel.film_scale * METER_SAMPLES);
+    if (!device->methods->begin_frame(device, &frame, (Schedule){.compact = true}, METER_SAMPLES, report) ||
+        !device->methods->render(device, 0, METER_SAMPLES, &(Tally){0}, report) ||
+        !device->methods->read_film(device, factor, pixels, report))
+        return false;
+    *exposure = exposure_for(pixels, (size_t)view.width * view.height);
+    report_note(report, "exposure-metered",
+                "metered an exposure of %.3g for the punctual lights; --exposure replaces it", *exposure);
+    return true;
+}
+
+bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,
+                         fluence_report *report) {
+    fluence_output_options output = options ? *options : (fluence_output_options){0};
+    if (!renderer->pixels)
+        return report_fail(report, "%s: nothing has been rendered", path);
+    if (!(output.exposure >= 0 && isfinite(output.exposure)))
+        return report_fail(report, "%s: the exposure must be a positive number", path);
+    if (output.exposure == 0) {
+        output.exposure = 1;
+        if (renderer->scene->meter_exposure && !film_is_linear(path) && !meter(renderer, &output.exposure, report))
+            return false;
+    }
+    Picture picture = {renderer->view.width, renderer->view.height, renderer->pixels};
+    return film_write(&picture, path, output.view_transform, output.exposure, renderer->options.threads, report);
+}
