@@ -45,10 +45,7 @@ bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfH
                          .options = options,
                          .threads = thread_count(options->threads),
                          .scene = scene};
-    /* The image decoder tells of a lack of memory only through the report. */
-    bool had_error = fluence_report_error(report) != NULL;
-    bool ok =
-        container_open(&document) && read_document(&document, hints) && (had_error || !fluence_report_error(report));
+    bool ok = container_open(&document) && read_document(&document, hints);
     buffers_close(&document);
     container_close(&document);
     arena_release(&document.scratch);

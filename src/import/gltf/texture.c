@@ -92,7 +92,9 @@ static bool decode_bytes(Document *document, Json json, Bytes bytes, const char 
         __atomic_fetch_add(&document->scene->image_count, 1, __ATOMIC_RELAXED);
         return true;
     }
-    return json_warn(json, "bad-image", "cannot decode %s: %s", name, problem);
+    /* A lack of memory is an error, and has been reported as one. */
+    return !fluence_report_error(document->source.report) &&
+           json_warn(json, "bad-image", "cannot decode %s: %s", name, problem);
 }
 
 bool images_decode(Images *images, uint32_t job) {
