@@ -69,6 +69,10 @@ configure() {
     cmake -S . -B "$build_dir" "${options[@]}" "$@"
 }
 
+is_cuda_build() {
+    grep -q '\.cu"' "$build_dir/compile_commands.json"
+}
+
 # build TARGET
 build() {
     cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1"

@@ -114,8 +114,9 @@ static bool read_point(const Flag *flag, const char *text, void *field) {
     double *point = field;
     for (int i = 0; i < 2; i++) {
         text = scan_number(text, &point[i]);
-        if (!text || *text++ != ',')
+        if (!text || *text != ',')
             return false;
+        text++;
     }
     return is_end(scan_number(text, &point[2]));
 }
