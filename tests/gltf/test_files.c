@@ -75,7 +75,8 @@ static void other_versions_and_stand_ins_are_named(void **state) {
 
 static void paths_outside_the_folder_need_permission(void **state) {
     Model *model = *state;
-    char private_folder[MODEL_PATH_SIZE], absolute[MODEL_PATH_SIZE];
+    static char private_folder[MODEL_PATH_SIZE];
+    char absolute[MODEL_PATH_SIZE];
     snprintf(private_folder, sizeof private_folder, "%s", model_path(model, "model-private"));
     snprintf(absolute, sizeof absolute, "%s", model_path(model, "model-private/data.bin"));
     model_write(model, "model-private/data.bin", model->blob, model->blob_size);
@@ -85,7 +86,7 @@ static void paths_outside_the_folder_need_permission(void **state) {
 
     const char *const uris[] = {absolute, "../model-private/data.bin", "%2e%2e/model-private/data.bin", "link.bin",
                                 "linked/data.bin"};
-    const char *const allowed[] = {private_folder};
+    static const char *const allowed[] = {private_folder};
     model->options.allowed_paths = allowed;
     for (size_t i = 0; i < sizeof uris / sizeof *uris; i++) {
         model_set(model, "buffers/0/uri", "'%s'", uris[i]);

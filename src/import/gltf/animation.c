@@ -134,7 +134,7 @@ static Target follow_pointer(Document *document, const char *pointer) {
     char *tokens = SCRATCH_NEW(document, char, strlen(pointer) + 1);
     if (!tokens || pointer[0] != '/' || strncmp(pointer, "/animations", strlen("/animations")) == 0)
         return (Target){0};
-    memcpy(tokens, pointer + 1, strlen(pointer));
+    stpcpy(tokens, pointer + 1);
     json_t *holder = document->root.value;
     while (strchr(tokens, '/')) {
         const char *token = strsep(&tokens, "/");
