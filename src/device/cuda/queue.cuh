@@ -45,7 +45,7 @@ static __device__ __forceinline__ void store_path(const PathQueue &queue, uint32
     stream_out(&queue.headings[slot], path.heading);
     stream_out(&queue.weights[slot], path.weight);
     if (with_history)
-        queue.histories[slot] = path.history;
+        stream_out(&queue.histories[slot], path.history);
 }
 
 // False for a slot whose path has finished.

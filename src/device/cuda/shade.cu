@@ -12,7 +12,7 @@ static __device__ __forceinline__ bool load_path(const Wavefront &wavefront, uin
     path->heading = stream_in(&wavefront.paths.headings[slot]);
     path->weight = stream_in(&wavefront.paths.weights[slot]);
     bool remembers = Features & wavefront.scene.features & FEATURE_HISTORY;
-    path->history = remembers ? wavefront.paths.histories[slot] : PathHistory{NO_INDEX, ~0u};
+    path->history = remembers ? stream_in(&wavefront.paths.histories[slot]) : path_history_none();
     return path->start.pixel != PATH_FINISHED;
 }
 
