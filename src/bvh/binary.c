@@ -12,16 +12,12 @@ enum {
     MAX_CHUNKS = 128,
 };
 
-/* Of the root's area. */
-#define LEAST_OVERLAP 1e-6f
-
 /* A subtree that is still to be built, in places [begin, end). */
 typedef struct Span {
     Group group;
     Reference *references;
     uint32_t begin, end;
     uint32_t node, depth;
-    float least_overlap;
     struct Span *halves; /* NULL if it is small. */
 } Span;
 
@@ -43,11 +39,11 @@ typedef struct Builder {
 } Builder;
 
 static Split choose(const Geometry *geometry, const Reference *references, const Group *group, uint32_t depth,
-                    SplitLimits limits, uint32_t threads) {
+                    uint32_t spare, uint32_t threads) {
     uint32_t balanced_height = highest_bit(group->count - 1) + 1;
     if (depth + balanced_height >= BINARY_MAX_HEIGHT)
         return split_in_halves(group->count);
-    return split_choose(geometry, references, group, limits, threads);
+    return split_choose(geometry, references, group, spare, threads);
 }
 
 /* Side 0's part of the spare places: half go by number, and half by cost, since large triangles gain most. */
@@ -65,7 +61,6 @@ typedef struct Subtree {
     BinaryNode *nodes;
     Reference *scratch;
     uint32_t next_pair;
-    float least_overlap;
 } Subtree;
 
 static BinaryNode leaf_for(const Reference *reference) {
@@ -77,12 +72,8 @@ static BinaryNode leaf_for(const Reference *reference) {
 static void divide_in_place(const Subtree *subtree, Reference *references, const Group *group, uint32_t depth,
                             uint32_t spare, Group sides[2]) {
     Reference *outputs[2] = {references, subtree->scratch};
-    Split split = choose(subtree->geometry, references, group, depth, (SplitLimits){spare, subtree->least_overlap}, 1);
+    Split split = choose(subtree->geometry, references, group, depth, spare, 1);
     split_apply(subtree->geometry, &split, references, 0, group->count, outputs, sides);
-    if (!sides[0].count || !sides[1].count) {
-        split = split_in_halves(group->count);
-        split_apply(subtree->geometry, &split, references, 0, group->count, outputs, sides);
-    }
     memcpy(references + sides[0].count, subtree->scratch, sides[1].count * sizeof *references);
 }
 
@@ -115,7 +106,7 @@ static bool build_small_spans(void *context, size_t begin, size_t end, uint32_t 
     for (size_t i = begin; i < end; i++) {
         const Span *span = builder->tasks[i];
         Subtree subtree = {builder->geometry, builder->nodes, builder->scratch + (size_t)worker * builder->task_size,
-                           span->begin, span->least_overlap};
+                           span->begin};
         build_subtree(&subtree, builder->home + span->begin, &span->group, span->depth,
                       span->end - span->begin - span->group.count, &builder->nodes[span->node]);
     }
@@ -154,22 +145,12 @@ static bool move_chunk(void *context, size_t begin, size_t end, uint32_t worker)
     return true;
 }
 
-/* Exact counts and estimated bounds. False if a side is empty. */
-static bool predict_sides(Division *division, uint32_t count, uint32_t threads, Group sides[2]) {
-    parallel_for(threads, count, division->chunk_size, count_chunk, division);
-    for (int side = 0; side < 2; side++) {
-        sides[side] = (Group){.bounds = division->split.bounds[side]};
-        for (size_t i = 0; i < division->chunk_count; i++)
-            sides[side].count += division->chunks[i].counts[side];
-    }
-    return sides[0].count && sides[1].count;
-}
-
 static bool is_large(const Builder *builder, const Span *span) {
     return span->end - span->begin > builder->task_size && span->group.count > 2;
 }
 
 static void move_to_halves(const Builder *builder, Division *division, const Span *span, uint32_t threads) {
+    parallel_for(threads, span->group.count, division->chunk_size, count_chunk, division);
     for (int side = 0; side < 2; side++) {
         Reference *output = span->halves[side].references;
         for (size_t i = 0; i < division->chunk_count; i++) {
@@ -189,22 +170,21 @@ static void move_to_halves(const Builder *builder, Division *division, const Spa
 
 static void divide(const Builder *builder, const Span *span, uint32_t threads) {
     uint32_t count = span->group.count, room = span->end - span->begin;
-    SplitLimits limits = {room - count, span->least_overlap};
     Division division = {.geometry = builder->geometry, .references = span->references};
-    division.split = choose(builder->geometry, span->references, &span->group, span->depth, limits, threads);
+    division.split = choose(builder->geometry, span->references, &span->group, span->depth, room - count, threads);
     division.chunk_size = uint_max(CHUNK_SIZE, count / MAX_CHUNKS + 1);
     division.chunk_count = (count + division.chunk_size - 1) / division.chunk_size;
-    Group sides[2];
-    while (!predict_sides(&division, count, threads, sides))
-        division.split = split_in_halves(count);
 
+    const Split *split = &division.split;
+    Group sides[2] = {{.bounds = split->bounds[0], .count = split->counts[0]},
+                      {.bounds = split->bounds[1], .count = split->counts[1]}};
     uint32_t middle = span->begin + sides[0].count + share_of_spare(sides, room - sides[0].count - sides[1].count);
     uint32_t edges[3] = {span->begin, middle, span->end};
     Reference *target = span->depth % 2 ? builder->home : builder->away;
     /* A subtree has one pair fewer than leaves, so side 0 never uses its last. */
     for (uint32_t side = 0; side < 2; side++)
-        span->halves[side] = (Span){group_empty(),           target + edges[side], edges[side],         edges[side + 1],
-                                    2 * (middle - 1) + side, span->depth + 1,      span->least_overlap, NULL};
+        span->halves[side] = (Span){group_empty(),           target + edges[side], edges[side], edges[side + 1],
+                                    2 * (middle - 1) + side, span->depth + 1,      NULL};
     move_to_halves(builder, &division, span, threads);
 }
 
@@ -267,14 +247,7 @@ static bool build_trees(Builder *builder, const BinaryTree *trees, uint32_t coun
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const BinaryTree *tree = &trees[i];
-        roots[i] = (Span){tree->group,
-                          builder->home + tree->begin,
-                          tree->begin,
-                          tree->end,
-                          binary_root(tree),
-                          0,
-                          LEAST_OVERLAP * box_area(tree->group.bounds),
-                          NULL};
+        roots[i] = (Span){tree->group, builder->home + tree->begin, tree->begin, tree->end, binary_root(tree), 0, NULL};
     }
     for (builder->levels[0] = (Level){roots, count, 0}; builder->levels[builder->depth].count; builder->depth++)
         if (!divide_level(builder, arena, report))

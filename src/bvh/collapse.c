@@ -23,10 +23,15 @@ typedef struct Task {
 
 typedef struct Planner {
     const BinaryNode *nodes;
+    uint32_t triangle_count;
     uint32_t *plans;
     Task *tasks;
     size_t next_task;
 } Planner;
+
+static float primitive_cost(const Planner *planner, const BinaryNode *leaf) {
+    return leaf->link < planner->triangle_count ? PRIMITIVE_COST : INSTANCE_COST;
+}
 
 static Costs plan_node(const Planner *planner, const BinaryNode *node, const Costs *first, const Costs *second) {
     Costs costs;
@@ -44,9 +49,14 @@ static Costs plan_node(const Planner *planner, const BinaryNode *node, const Cos
         shares[i] = share;
     }
     float area = box_area(binary_box(node));
-    float as_node = area + costs.within[WIDE_SLOTS - 1], as_leaf = area * WIDE_LEAF_SIZE * PRIMITIVE_COST;
-    bool leaf = node->height == 1 && !(as_node < as_leaf);
-    costs.within[0] = leaf ? as_leaf : as_node;
+    costs.within[0] = area + costs.within[WIDE_SLOTS - 1];
+    bool leaf = false;
+    if (node->height == 1) {
+        const BinaryNode *children = binary_children(planner->nodes, node);
+        float as_leaf = area * (primitive_cost(planner, &children[0]) + primitive_cost(planner, &children[1]));
+        leaf = !(costs.within[0] < as_leaf);
+        costs.within[0] = leaf ? as_leaf : costs.within[0];
+    }
 
     uint32_t plan = leaf ? PLAN_LEAF : 0;
     for (uint32_t i = 1; i < WIDE_SLOTS; i++) {
@@ -60,7 +70,7 @@ static Costs plan_node(const Planner *planner, const BinaryNode *node, const Cos
 
 static Costs plan_subtree(const Planner *planner, const BinaryNode *node) {
     if (node->height == 0) {
-        float cost = PRIMITIVE_COST * box_area(binary_box(node));
+        float cost = primitive_cost(planner, node) * box_area(binary_box(node));
         return (Costs){{cost, cost, cost, cost, cost, cost, cost, cost}};
     }
     const BinaryNode *children = binary_children(planner->nodes, node);
@@ -104,7 +114,9 @@ static void list_all_tasks(Planner *planner, const Forest *forest) {
 }
 
 bool collapse_plan(const Forest *forest, uint32_t threads, Arena *arena, Collapse *collapse, Report *report) {
-    Planner planner = {.nodes = forest->nodes, .plans = ARENA_NEW(arena, uint32_t, forest->place_count, report)};
+    Planner planner = {.nodes = forest->nodes,
+                       .triangle_count = forest->geometry->triangle_count,
+                       .plans = ARENA_NEW(arena, uint32_t, forest->place_count, report)};
     list_all_tasks(&planner, forest);
     planner.tasks = ARENA_NEW(arena, Task, planner.next_task, report);
     if (!planner.plans || !planner.tasks)

@@ -6,6 +6,8 @@
 
 /* The time of a primitive test on the GPU, in node visits. */
 #define PRIMITIVE_COST 0.6f
+/* An estimate of the same for a shape or a shared mesh, which a ray must first be carried into. */
+#define INSTANCE_COST 3.0f
 
 typedef struct Collapse {
     const Forest *forest;

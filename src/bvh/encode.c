@@ -1,43 +1,13 @@
 #include "bvh/encode.h"
 
+#include "bvh/slot_order.h"
+
 enum {
-    LAST_PLANE = 255,
-    SLOT_SETS = 1 << WIDE_SLOTS,
+    LAST_PLANE = 255
 };
 
 /* Far more than the rounding of a few operations on doubles, and far less than a float can tell. */
 #define DOUBLE_SLACK 0x1p-44
-
-/* Maximises the sum of how far each child lies toward its slot's corner, over the sets of slots taken so far. */
-static void assign_slots(const Box *boxes, uint32_t count, Box bounds, uint32_t places[WIDE_SLOTS]) {
-    float scores[WIDE_SLOTS][WIDE_SLOTS];
-    for (uint32_t i = 0; i < count; i++) {
-        Lanes offset = box_center(boxes[i]) * 0x1p-6f - box_center(bounds) * 0x1p-6f; /* No sum can overflow. */
-        for (uint32_t slot = 0; slot < WIDE_SLOTS; slot++)
-            scores[i][slot] = (slot & 1 ? offset[0] : -offset[0]) + (slot & 2 ? offset[1] : -offset[1]) +
-                              (slot & 4 ? offset[2] : -offset[2]);
-    }
-    for (uint32_t i = count; i < WIDE_SLOTS; i++)
-        memset(scores[i], 0, sizeof scores[i]);
-
-    float best[SLOT_SETS] = {0};
-    uint8_t sizes[SLOT_SETS] = {0};
-    for (uint32_t taken = 1; taken < SLOT_SETS; taken++) {
-        uint8_t child = sizes[taken & (taken - 1)];
-        float most = -INFINITY;
-        for (uint32_t rest = taken; rest; rest &= rest - 1)
-            most = float_max(best[taken ^ (rest & -rest)] + scores[child][__builtin_ctz(rest)], most);
-        best[taken] = most;
-        sizes[taken] = child + 1;
-    }
-    for (uint32_t taken = SLOT_SETS - 1, child = WIDE_SLOTS; child-- > 0;) {
-        uint32_t slot = 0;
-        while (!(taken >> slot & 1) || best[taken ^ 1u << slot] + scores[child][slot] < best[taken])
-            slot++;
-        places[child] = slot;
-        taken ^= 1u << slot;
-    }
-}
 
 /* The smallest normal float that spans `low` to `high` in the grid and has `mask` in its low `mask_bits`. */
 static uint32_t step_with_mask(float low, float high, uint32_t mask, uint32_t mask_bits) {
@@ -67,7 +37,7 @@ void encode_node(const Slot *children, uint32_t count, WideNode *node, uint32_t 
         boxes[i] = binary_box(children[i].node);
         bounds = box_union(bounds, boxes[i]);
     }
-    assign_slots(boxes, count, bounds, places);
+    slots_assign(children, count, places);
 
     uint32_t inner_mask = 0, primitive_mask = 0;
     for (uint32_t i = 0; i < count; i++) {

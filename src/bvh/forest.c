@@ -1,6 +1,7 @@
 #include "bvh/forest.h"
 
 #include "base/threads.h"
+#include "bvh/reinsert.h"
 
 #include <inttypes.h>
 
@@ -89,7 +90,8 @@ static bool build_trees(Gathering *gathering, uint32_t first, uint32_t end, uint
     gathering->end_tree = end;
     parallel_for(threads, forest->trees[end - 1].end - forest->trees[first].begin, GATHER_GRAIN, gather_places,
                  gathering);
-    return binary_build(forest, first, end - first, gathering->references, threads, report);
+    return binary_build(forest, first, end - first, gathering->references, threads, report) &&
+           reinsert_nodes(forest, first, end - first, threads, report);
 }
 
 static void list_whole_instances(Gathering *gathering) {

@@ -3,11 +3,15 @@
 #include "base/threads.h"
 
 enum {
-    MAX_BINS = 32,
-    SPACE_BINS = 16,
+    MAX_BINS = 128,
+    SPACE_BINS = 64,
     BINNING_GRAIN = 8192,
     BOTH_SIDES = 2,
 };
+
+/* Cutting is tried where the sides of the best object split overlap by this share of their parent's area. The paper
+ * compares with the root's, which one large floor would make useless. */
+#define LEAST_OVERLAP 0.1f
 
 typedef struct Bin {
     Box box;
@@ -170,33 +174,21 @@ Split split_in_halves(uint32_t count) {
     return (Split){.kind = SPLIT_HALVES, .cost = INFINITY, .counts = {count / 2, count - count / 2}};
 }
 
-Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, SplitLimits limits,
+Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, uint32_t spare,
                    uint32_t threads) {
     Split best = split_in_halves(group->count);
     Bins bins;
-    BinGrid grid = grid_over(group->centers, uint_min(MAX_BINS, 3 + group->count / 2));
+    BinGrid grid = grid_over(group->centers, uint_min(MAX_BINS, 3 + group->count / 4));
     Binning binning = {geometry, references, SPLIT_OBJECTS, grid, &bins, PTHREAD_MUTEX_INITIALIZER};
     try_binning(&binning, group->count, 0, threads, &best);
 
-    if (best.kind == SPLIT_OBJECTS && limits.spare > 0 &&
-        overlap_area(best.bounds[0], best.bounds[1]) > limits.least_overlap) {
+    if (best.kind == SPLIT_OBJECTS && spare > 0 &&
+        overlap_area(best.bounds[0], best.bounds[1]) > LEAST_OVERLAP * box_area(group->bounds)) {
         binning.kind = SPLIT_SPACE;
-        binning.grid = grid_over(group->bounds, uint_min(SPACE_BINS, 2 + group->count / 2 * 2));
-        try_binning(&binning, group->count, limits.spare, threads, &best);
+        binning.grid = grid_over(group->bounds, uint_min(SPACE_BINS, 2 + group->count / 8 * 2));
+        try_binning(&binning, group->count, spare, threads, &best);
     }
     return best;
-}
-
-/* A triangle across the plane stays whole where growing one side costs less than being in both. */
-static int side_across_plane(const Split *split, Box box) {
-    float extra[2], saved[2];
-    for (int side = 0; side < 2; side++) {
-        saved[side] = box_area(split->bounds[side]);
-        extra[side] = (box_area(box_union(split->bounds[side], box)) - saved[side]) * (float)split->counts[side];
-    }
-    float changes[2] = {extra[0] - saved[1], extra[1] - saved[0]};
-    int side = changes[1] < changes[0];
-    return changes[side] < 0 ? side : BOTH_SIDES;
 }
 
 static inline int side_of(const Geometry *geometry, const Split *split, const Reference *references, size_t index) {
@@ -207,7 +199,7 @@ static inline int side_of(const Geometry *geometry, const Split *split, const Re
         return index >= split->counts[0];
     BinSpan span = grid_span(&split->grid, geometry, &references[index]);
     int side = span.first[split->axis] >= split->bin;
-    return side || span.last[split->axis] < split->bin ? side : side_across_plane(split, box);
+    return side || span.last[split->axis] < split->bin ? side : BOTH_SIDES;
 }
 
 void split_count(const Geometry *geometry, const Split *split, const Reference *references, size_t begin, size_t end,

@@ -28,13 +28,8 @@ typedef struct Split {
     float cost;
     BinGrid grid;
     Box bounds[2];
-    uint32_t counts[2]; /* At most. */
+    uint32_t counts[2];
 } Split;
-
-typedef struct SplitLimits {
-    uint32_t spare;      /* References that cutting may add. */
-    float least_overlap; /* Cutting is tried only where the sides of the best object split share more area. */
-} SplitLimits;
 
 static inline Group group_empty(void) {
     return (Group){box_empty(), box_empty(), 0};
@@ -51,10 +46,11 @@ static inline Group group_union(Group a, Group b) {
 }
 
 Split split_in_halves(uint32_t count);
-Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, SplitLimits limits,
+/* Cutting may add up to `spare` references. */
+Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, uint32_t spare,
                    uint32_t threads);
 
-/* How many of references [begin, end) go to each side. Over all references, one side may get none. */
+/* How many of references [begin, end) go to each side. */
 void split_count(const Geometry *geometry, const Split *split, const Reference *references, size_t begin, size_t end,
                  uint32_t counts[2]);
 /* Writes and summarises those. Side 0 may overwrite the input. */

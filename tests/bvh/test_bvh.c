@@ -165,15 +165,17 @@ static void exponential_sizes_keep_within_the_depth(void **state) {
     build_and_inspect(*state, 0);
 }
 
-static void slots_face_their_octants(void **state) {
+static void child_nodes_face_their_octants(void **state) {
     for (int i = 0; i < 8; i++) {
         int octant = i * 3 % 8;
-        add_cloud(*state, 1, vec3((float)(octant & 1), (float)(octant >> 1 & 1), (float)(octant >> 2)), 0.05f);
+        add_cloud(*state, 40, vec3((float)(octant & 1), (float)(octant >> 1 & 1), (float)(octant >> 2)), 0.05f);
     }
-    WideBvh bvh = build_and_inspect(*state, 0);
-    assert_int_equal(bvh.node_count, 1);
-    for (int slot = 0; slot < 8; slot++)
-        assert_int_equal(bvh.primitives[slot].index * 3 % 8, slot);
+    const WideNode *nodes = build_and_inspect(*state, 0).nodes;
+    assert_int_equal(nodes->step_x_and_inner_mask & 0xff, 0xff);
+    for (uint32_t slot = 0; slot < 8; slot++) {
+        Vec3 origin = nodes[nodes->first_child + slot].origin;
+        assert_int_equal((origin.x > 0.5f) + 2 * (origin.y > 0.5f) + 4 * (origin.z > 0.5f), slot);
+    }
 }
 
 static void the_grid_is_tight(void **state) {
@@ -223,7 +225,7 @@ int main(void) {
         TEST(any_scale_and_distance_is_covered),
         TEST(coincident_and_collapsed_triangles_fill_their_nodes),
         TEST(exponential_sizes_keep_within_the_depth),
-        TEST(slots_face_their_octants),
+        TEST(child_nodes_face_their_octants),
         TEST(the_grid_is_tight),
         TEST(an_ellipsoid_has_a_tight_box),
         TEST(shapes_and_shared_meshes_mix_with_triangles),

@@ -1,0 +1,2 @@
+add_executable(bvh_quality bvh_quality.c)
+target_link_libraries(bvh_quality PRIVATE fluence_bvh fluence_import fluence_prepare)
