@@ -72,6 +72,7 @@ typedef struct SceneInstance {
     uint32_t mesh, material;
     uint32_t light_group; /* Of its emission: 0 to 31. */
     uint32_t light_mask;  /* Bit k: lit by group k. Bit 0 is always set. */
+    bool light_only;      /* A lamp with no body: it stops no ray, and all but camera rays collect its emission. */
 } SceneInstance;
 
 typedef enum PunctualKind {
