@@ -1,5 +1,6 @@
 /* Prints the build time of each scene's wide BVH, and the work that diffuse rays from its camera do in it. */
 #include "base/clock.h"
+#include "base/threads.h"
 #include "bvh/bvh.h"
 #include "bvh/collapse.h"
 #include "kernel/traverse.h"
@@ -75,10 +76,11 @@ static bool measure(PreparedScene *prepared, const Camera *camera, const char *n
 static bool measure_file(const char *path, Report *report) {
     Scene *scene = fluence_scene_load(path, NULL, report);
     fluence_frame_options options = {0};
+    PrepareOptions preparing = {.threads = thread_count(0), .flatten_budget = FLATTEN_BUDGET};
     PreparedScene prepared = {0};
     View view;
     bool measured = scene && view_resolve(scene, &options.camera, 0, 0, &view, report) &&
-                    prepare_scene(scene, &(PrepareOptions){.flatten_budget = FLATTEN_BUDGET}, &prepared, report);
+                    prepare_scene(scene, &preparing, &prepared, report);
     if (measured) {
         Frame frame = prepare_frame(&prepared, &view, 1, &options);
         measured = measure(&prepared, &frame.camera, scene->name, report);
