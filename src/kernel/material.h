@@ -6,6 +6,7 @@
 
 /* The low bits of a material's flags say which TextureSlots are filled. */
 enum {
+    MATERIAL_PANE = 1 << 23, /* May pass light undeviated, as a smooth thin wall. */
     MATERIAL_SOLID = 1 << 24,
     MATERIAL_DOUBLE_SIDED = 1 << 25,
     MATERIAL_EMITS = 1 << 26,

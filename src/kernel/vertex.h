@@ -98,3 +98,14 @@ KERNEL Vec3 arrival_emission(const KernelScene *scene, const Arrival *arrival, u
         return vec3_all(0.0f);
     return material_emission(&scene->materials[arrival->surface.material], flags, &arrival->surface.inputs, features);
 }
+
+/* The share of light that a smooth thin wall passes undeviated: the mean weight of such samples. */
+KERNEL Vec3 arrival_straight_through(const KernelScene *scene, const Frame *frame, const Arrival *arrival,
+                                     uint32_t features) {
+    if (!(arrival->values.flags & MATERIAL_PANE) || arrival->values.roughness >= SMOOTH_ROUGHNESS)
+        return vec3_all(0.0f);
+    Path path;
+    path.history = path_history_none();
+    PathVertex vertex = vertex_create(scene, frame, &path, arrival, features);
+    return facet_response(&vertex.bsdf, vertex.bsdf.wo.z, features).transmitted;
+}

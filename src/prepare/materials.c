@@ -16,6 +16,8 @@ static uint32_t material_flags(const SceneMaterial *source, float transmission) 
                      (source->unlit ? MATERIAL_UNLIT : 0) | (source->alpha_mode == ALPHA_BLEND ? MATERIAL_BLEND : 0) |
                      (vec3_sum(source->emission) > 0 && !source->unlit ? MATERIAL_EMITS : 0) |
                      (solid && vec3_sum(source->absorption) > 0 ? MATERIAL_ABSORBS : 0);
+    bool may_be_smooth = source->roughness < SMOOTH_ROUGHNESS || source->textures[SLOT_METALLIC_ROUGHNESS].image;
+    flags |= transmission > 0 && !solid && may_be_smooth ? MATERIAL_PANE : 0;
     for (TextureSlot slot = 0; slot < SLOT_COUNT; slot++)
         if (source->textures[slot].image)
             flags |= slot_flag(slot) | (maps_uvs(&source->textures[slot]) ? MATERIAL_MAPS_UVS : 0);
