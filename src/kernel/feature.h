@@ -11,8 +11,12 @@ enum {
     FEATURE_ENVIRONMENT = 1 << 5,
     FEATURE_EMITTERS = 1 << 6,
     FEATURE_PUNCTUAL = 1 << 7,
-    FEATURE_HISTORY = 1 << 8, /* Absorbing media or light linking, for which a path remembers more. */
-    FEATURE_RARE = 1 << 9,    /* Other maps, UV transforms, vertex colours, unlit materials, the glTF BRDF. */
-    FEATURE_ALL = (1 << 10) - 1,
-    FEATURES_OF_TRACING = FEATURE_ALPHA | FEATURE_SHAPES | FEATURE_INSTANCES,
+    FEATURE_HISTORY = 1 << 8,       /* Absorbing media or light linking, for which a path remembers more. */
+    FEATURE_RARE = 1 << 9,          /* Other maps, UV transforms, vertex colours, unlit materials, the glTF BRDF. */
+    FEATURE_LIGHT_CHOICE = 1 << 10, /* More than one light, the sky included. */
+    FEATURE_LAMPS = 1 << 11,
+    FEATURE_PANES = 1 << 12, /* Punctual lights, and smooth thin walls for their shadow rays to cross. */
+    FEATURE_ALL = (1 << 13) - 1,
+    FEATURES_WITH_HISTORY = FEATURE_HISTORY | FEATURE_LIGHT_CHOICE,
+    FEATURES_OF_TRACING = FEATURE_ALPHA | FEATURE_SHAPES | FEATURE_INSTANCES | FEATURE_PANES,
 };

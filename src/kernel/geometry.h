@@ -29,7 +29,7 @@ typedef struct Triangle {
 } Triangle;
 static_assert(sizeof(Triangle) == 16, "one wide load");
 
-/* Flags of an instance. Exactly one of the first four is set. */
+/* Flags of an instance. Exactly one of the first four is set, except on a lamp. */
 enum {
     INSTANCE_BAKED = 1 << 0,     /* Its triangles are its own and already in world space. */
     INSTANCE_SHARED = 1 << 1,    /* Its triangles are those of a shared mesh, in object space. */
@@ -42,7 +42,10 @@ enum {
     INSTANCE_TANGENTS = 1 << 8,
     INSTANCE_EXTRAS = 1 << 9,       /* Its vertices have a VertexExtra. */
     INSTANCE_BACK_YIELDS = 1 << 10, /* Its back loses to another face in the same place. */
+    INSTANCE_PANE = 1 << 11,        /* A smooth thin wall, in a scene with punctual lights. */
+    INSTANCE_LAMP = 1 << 12,        /* Its triangles are in world space, after all others, and no tracer holds them. */
     INSTANCE_SHAPE = INSTANCE_SPHERE | INSTANCE_CUBE,
+    INSTANCE_SEE_THROUGH = INSTANCE_ALPHA | INSTANCE_PANE,
 };
 
 typedef struct Instance {

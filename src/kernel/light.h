@@ -1,8 +1,10 @@
 /* Choosing a light and a point on it, and the density of that choice for a scattered ray that finds the same point. */
 #pragma once
 
+#include "kernel/light_tree.h"
 #include "kernel/ray.h"
 #include "kernel/shape_light.h"
+#include "kernel/triangle_light.h"
 
 typedef struct LightSample {
     Vec3 direction;
@@ -10,26 +12,17 @@ typedef struct LightSample {
     float pdf;     /* Over solid angle; for a punctual light, the chance of picking it. 0 if the sample failed. */
     Vec3 target;   /* Where the shadow ray ends, unless the light is distant. */
     bool distant, punctual;
-    uint32_t group;
 } LightSample;
 
-/* Aims at a point of an emitter. The target stands clear of it, allowing for the shadow ray's own error. */
-KERNEL void light_sample_aim(LightSample *sample, Vec3 from, SurfacePoint point) {
+/* Aims at a point of an emitter. The target stands clear of it, allowing for the shadow ray's own error. Returns the
+ * distance. */
+KERNEL float light_sample_aim(LightSample *sample, Vec3 from, SurfacePoint point) {
     Vec3 offset = vec3_sub(point.position, from);
     float distance = vec3_length(offset);
     sample->direction = vec3_scale(offset, 1.0f / distance);
     point.clearance += 16.0f * UNIT_ROUNDOFF * distance;
     sample->target = surface_departure(point, vec3_negate(offset));
-}
-
-/* Uniform over the triangle's area. */
-KERNEL float triangle_light_pdf(const Light *light, Vec3 from, Vec3 to) {
-    Vec3 offset = vec3_sub(from, to);
-    float square_distance = vec3_dot(offset, offset);
-    Vec3 twice_area = vec3_cross(vec3_sub(light->b, light->a), vec3_sub(light->c, light->a));
-    float projected = 0.5f * vec3_dot(twice_area, vec3_normalize(offset));
-    projected = light->flags & LIGHT_DOUBLE_SIDED ? fabsf(projected) : projected;
-    return projected > 0.0f ? square_distance / projected : 0.0f;
+    return distance;
 }
 
 KERNEL Vec3 triangle_light_radiance(const KernelScene *scene, const Light *light, Vec2 uv, uint32_t features) {
@@ -48,10 +41,10 @@ KERNEL Vec3 triangle_light_radiance(const KernelScene *scene, const Light *light
 
 KERNEL void triangle_light_sample(LightSample *sample, const KernelScene *scene, const Light *light, Vec3 from, Vec2 u,
                                   uint32_t features) {
-    Vec2 uv = triangle_sample(u);
-    SurfacePoint point = triangle_point(light->a, light->b, light->c, uv);
-    light_sample_aim(sample, from, point);
-    sample->pdf = triangle_light_pdf(light, from, point.position);
+    TriangleView view = triangle_view(light, from);
+    Vec2 uv = triangle_view_sample(&view, u);
+    float distance = light_sample_aim(sample, from, triangle_point(light->a, light->b, light->c, uv));
+    sample->pdf = triangle_view_pdf(&view, distance);
     sample->radiance = triangle_light_radiance(scene, light, uv, features);
 }
 
@@ -77,14 +70,11 @@ KERNEL void point_light_sample(LightSample *sample, const Light *light, Vec3 fro
     sample->pdf = square_distance > 0.0f ? 1.0f : 0.0f;
 }
 
-KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, Vec3 from, Random2 random,
+KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, uint32_t index, Vec3 from, Vec2 u,
                                 uint32_t features) {
-    Outcome pick = distribution_sample(scene->light_powers, 0, random.x);
-    Light light = LOAD(&scene->lights[pick.index]);
+    Light light = LOAD(&scene->light_tree.lights[index]);
     uint32_t kind = light.flags & LIGHT_KIND_MASK;
-    Vec2 u = vec2(pick.remainder, unit_float(random.y));
     sample->radiance = light.strength;
-    sample->group = light.flags >> LIGHT_GROUP_SHIFT;
     sample->punctual = (features & FEATURE_PUNCTUAL) && kind >= LIGHT_POINT;
     sample->distant = (features & FEATURE_PUNCTUAL) && kind == LIGHT_DIRECTIONAL;
     if (sample->distant) {
@@ -97,40 +87,53 @@ KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, V
     } else if (features & FEATURE_EMITTERS) {
         triangle_light_sample(sample, scene, &light, from, u, features);
     }
-    sample->pdf *= pick.probability;
 }
 
-/* `sky_chance` is the share of samples that go to the environment. */
-KERNEL LightSample light_sample(const KernelScene *scene, float sky_chance, Vec3 from, Random2 random,
-                                uint32_t features) {
-    LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false, 0};
-    bool to_sky = sky_chance > 0.0f;
-    if (sky_chance > 0.0f && sky_chance < 1.0f) {
-        float u = unit_float(random.y);
-        to_sky = choose(sky_chance, &u);
-        random.y = (uint32_t)(u * 0x1p32f);
-    }
-    if ((features & FEATURE_ENVIRONMENT) && to_sky) {
+KERNEL LightSample light_sample(const KernelScene *scene, LightQuery query, Random2 random, uint32_t features) {
+    const LightTree *tree = &scene->light_tree;
+    LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false};
+    bool has_listed = features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL);
+    float u = unit_float(random.x);
+    query.root_count = has_listed ? query.root_count : 1;
+    LightPick pick = root_pick(tree, &query, &u);
+
+    if ((features & FEATURE_ENVIRONMENT) && (!has_listed || tree->roots[pick.root].kind == ROOT_SKY)) {
+        random.x = (uint32_t)(u * 0x1p32f);
         SkyValue sky = environment_sample(&scene->environment, random, &sample.direction);
         sample.radiance = sky.radiance;
-        sample.pdf = sky.pdf * sky_chance;
-    } else if ((features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL)) && scene->light_powers.count) {
-        listed_light_sample(&sample, scene, from, random, features);
-        sample.pdf *= 1.0f - sky_chance;
+        sample.pdf = sky.pdf;
+    } else if (has_listed) {
+        light_tree_descend(tree, &query, &pick, &u, hash_pair(random.x, random.y));
+        if (pick.probability > 0.0f)
+            listed_light_sample(&sample, scene, pick.link & ~LIGHT_LEAF, query.position, vec2(u, unit_float(random.y)),
+                                features);
     }
+    sample.pdf *= pick.probability;
     return sample;
 }
 
+/* The chance that light_sample goes to the sky. */
+KERNEL float sky_probability(const KernelScene *scene, LightQuery query, uint32_t features) {
+    if (!scene->environment.rows.count || query.root_count < scene->light_tree.root_count)
+        return 0.0f;
+    bool has_listed = features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL);
+    return has_listed ? root_probability(&scene->light_tree, query.root_count - 1, &query) : 1.0f;
+}
+
 /* The density with which light_sample would have chosen the point `to` of an emitter. */
-KERNEL float emitter_pdf(const KernelScene *scene, float sky_chance, uint32_t index, Vec3 from, Vec3 to,
-                         uint32_t features) {
-    Light light = LOAD(&scene->lights[index]);
-    float chance = (1.0f - sky_chance) * distribution_probability(scene->light_powers, 0, index);
+KERNEL float emitter_pdf(const KernelScene *scene, LightQuery query, uint32_t index, Vec3 to, uint32_t features) {
+    Light light = LOAD(&scene->light_tree.lights[index]);
+    if (light.parent == NO_INDEX)
+        return 0.0f;
+    float pdf;
     if ((features & FEATURE_SHAPES) && (light.flags & LIGHT_KIND_MASK) == LIGHT_SHAPE) {
         const Instance *instance = &scene->geometry.instances[light.instance];
-        return chance * shape_light_pdf(instance->flags, LOAD(&instance->to_object), from, to);
+        pdf = shape_light_pdf(instance->flags, LOAD(&instance->to_object), query.position, to);
+    } else {
+        TriangleView view = triangle_view(&light, query.position);
+        pdf = triangle_view_pdf(&view, vec3_length(vec3_sub(to, query.position)));
     }
-    return chance * triangle_light_pdf(&light, from, to);
+    return pdf * light_tree_probability(&scene->light_tree, light.parent, &query);
 }
 
 /* Veach's power heuristic, for the technique with density `own`, which is positive. It cannot overflow. */

@@ -22,38 +22,76 @@ KERNEL Path path_begin(const Frame *frame, uint32_t x, uint32_t y, uint32_t samp
 
 /* ---- What a segment finds ---- */
 
+/* The choice of a light at the surface that the path has just left. */
+KERNEL LightQuery path_light_query(const Frame *frame, const Path *path) {
+    return light_query(path->start.origin, path->history.receiver, frame->light_roots);
+}
+
+KERNEL bool path_is_linked(const Path *path, uint32_t group, uint32_t features) {
+    return !(features & FEATURE_HISTORY) || (path->history.receiver.mask >> group & 1);
+}
+
 KERNEL Vec3 sky_found(const KernelScene *scene, const Frame *frame, const Path *path, uint32_t features) {
     if (!(features & FEATURE_ENVIRONMENT) || !scene->environment.texels)
         return vec3_all(0.0f);
     SkyValue sky = environment_eval(&scene->environment, path->heading.direction);
     float pdf = path->weight.scatter_pdf;
-    return vec3_scale(sky.radiance, pdf > 0.0f ? mis_weight(pdf, frame->sky_chance * sky.pdf) : 1.0f);
+    if (pdf == 0.0f || sky.pdf == 0.0f)
+        return sky.radiance;
+    return vec3_scale(sky.radiance,
+                      mis_weight(pdf, sky.pdf * sky_probability(scene, path_light_query(frame, path), features)));
+}
+
+/* The share of an emitter's light that falls to the scattered ray which has found it at `point`. */
+KERNEL float emitter_weight(const KernelScene *scene, const Frame *frame, const Path *path, uint32_t light, Vec3 point,
+                            uint32_t features) {
+    float pdf = path->weight.scatter_pdf;
+    if (pdf == 0.0f || light == NO_INDEX)
+        return 1.0f;
+    return mis_weight(pdf, emitter_pdf(scene, path_light_query(frame, path), light, point, features));
 }
 
 KERNEL Vec3 emission_found(const KernelScene *scene, const Frame *frame, const Path *path, Hit hit,
                            const Arrival *arrival, uint32_t features) {
     Vec3 radiance = arrival_emission(scene, arrival, features);
-    if (vec3_sum(radiance) == 0.0f)
-        return radiance;
-    if ((features & FEATURE_HISTORY) &&
-        !(path->history.receiver.mask >> scene->geometry.instances[hit.instance].light_group & 1))
+    if (vec3_sum(radiance) == 0.0f ||
+        !path_is_linked(path, scene->geometry.instances[hit.instance].light_group, features))
         return vec3_all(0.0f);
     const Surface *surface = &arrival->surface;
-    float pdf = path->weight.scatter_pdf;
-    if (pdf == 0.0f || surface->light == NO_INDEX)
-        return radiance;
-    return vec3_scale(radiance, mis_weight(pdf, emitter_pdf(scene, frame->sky_chance, surface->light,
-                                                            path->start.origin, surface->point.position, features)));
+    return vec3_scale(radiance, emitter_weight(scene, frame, path, surface->light, surface->point.position, features));
+}
+
+/* The light of the lamps that the segment passes through. */
+KERNEL Vec3 lamps_found(const KernelScene *scene, const Frame *frame, const Path *path, float length,
+                        uint32_t features) {
+    Vec3 sum = vec3_all(0.0f), origin = path->start.origin, direction = path->heading.direction;
+    for (uint32_t i = 0; (features & FEATURE_LAMPS) && i < scene->lamp_count && path_bounce(path->heading) > 0; i++) {
+        Lamp lamp = LOAD(&scene->lamps[i]);
+        if (vec3_length(vec3_cross(vec3_sub(lamp.centre, origin), direction)) > lamp.radius ||
+            !path_is_linked(path, lamp.group, features))
+            continue;
+        LocalRay ray = local_ray(origin, direction);
+        for (uint32_t k = lamp.first_light; k < lamp.first_light + lamp.light_count; k++) {
+            Light light = LOAD(&scene->light_tree.lights[k]);
+            Crossing crossing = triangle_cross(&ray, light.a, light.b, light.c, 0);
+            if (!(crossing.t > 0.0f && crossing.t < length) || (crossing.back && !(light.flags & LIGHT_DOUBLE_SIDED)))
+                continue;
+            Vec3 radiance = vec3_mul(triangle_light_radiance(scene, &light, crossing.uv, features),
+                                     media_transmittance(scene, path->history.media, crossing.t, features));
+            Vec3 point = vec3_add_scaled(origin, direction, crossing.t);
+            sum = vec3_add_scaled(sum, radiance, emitter_weight(scene, frame, path, k, point, features));
+        }
+    }
+    return sum;
 }
 
 /* ---- What happens at its end ---- */
 
 KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, const Path *path, const PathVertex *vertex,
                               Sampler sampler, ShadowRay *shadow, uint32_t features) {
-    LightSample light = light_sample(scene, frame->sky_chance, vertex->point.position,
-                                     sampler_pair(sampler, DIMENSION_LIGHT), features);
-    bool linked = !(features & FEATURE_HISTORY) || (path->history.receiver.mask >> light.group & 1);
-    if (!(light.pdf > 0.0f && linked))
+    LightQuery query = light_query(vertex->point.position, path->history.receiver, frame->light_roots);
+    LightSample light = light_sample(scene, query, sampler_pair(sampler, DIMENSION_LIGHT), features);
+    if (!(light.pdf > 0.0f))
         return false;
 
     BsdfValue scattered = vertex_eval(vertex, light.direction, features);
@@ -71,7 +109,9 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
         radiance =
             vec3_mul(radiance, media_transmittance(scene, vertex_media(vertex, light.direction), distance, features));
     }
-    shadow->heading.alpha_seed = sampler.stream ^ hash_bits(sampler.reversed_sample);
+    /* No scattered ray can find a punctual light, so what comes through a pane is not counted twice. */
+    shadow->start.t_max = light.punctual ? -shadow->start.t_max : shadow->start.t_max;
+    shadow->heading.alpha_seed = path_alpha_seed(frame, path->start, path->heading, true);
     shadow->if_clear.radiance = radiance;
     shadow->if_clear.pixel = path->start.pixel;
     return vec3_sum(radiance) > 0.0f;
@@ -97,9 +137,13 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
     path->heading.direction = sample.wi;
     path->heading.progress++;
     path->weight.throughput = vec3_scale(throughput, 1.0f / survival);
-    path->weight.scatter_pdf = frame->sample_lights ? sample.pdf : 0.0f;
+    path->weight.scatter_pdf = frame->light_roots ? sample.pdf : 0.0f;
     path->history.media = vertex_media(vertex, sample.wi);
     return true;
+}
+
+KERNEL void add_found(PathStep *step, const Path *path, Vec3 radiance) {
+    step->found.radiance = vec3_add(step->found.radiance, vec3_mul(path->weight.throughput, radiance));
 }
 
 /* Takes a path over the segment that ended in `hit`. If the step `continues`, `path` is its next segment. */
@@ -109,20 +153,21 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
     step->found.radiance = vec3_all(0.0f);
     step->has_shadow = step->continues = false;
     if (hit.instance == NO_INDEX) {
-        step->found.radiance = vec3_mul(path->weight.throughput, sky_found(scene, frame, path, features));
+        add_found(step, path, sky_found(scene, frame, path, features));
+        add_found(step, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
         return;
     }
 
     Arrival arrival = arrival_at(scene, hit, path->heading.direction, features);
     float distance = vec3_length(vec3_sub(arrival.surface.point.position, path->start.origin));
+    add_found(step, path, lamps_found(scene, frame, path, distance, features));
     path->weight.throughput =
         vec3_mul(path->weight.throughput, media_transmittance(scene, path->history.media, distance, features));
     if ((features & FEATURE_RARE) && (arrival.values.flags & MATERIAL_UNLIT)) {
-        step->found.radiance = vec3_mul(path->weight.throughput, arrival.values.base_color);
+        add_found(step, path, arrival.values.base_color);
         return;
     }
-    step->found.radiance =
-        vec3_mul(path->weight.throughput, emission_found(scene, frame, path, hit, &arrival, features));
+    add_found(step, path, emission_found(scene, frame, path, hit, &arrival, features));
     if (path_bounce(path->heading) + 1 >= frame->depth)
         return;
 
@@ -131,7 +176,10 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
                                     path_bounce(path->heading));
     if (features & FEATURE_HISTORY)
         path->history.receiver.mask = scene->geometry.instances[hit.instance].light_mask;
-    if (frame->sample_lights && vertex_has_spread(&vertex))
+    if (features & scene->features & FEATURE_LIGHT_CHOICE)
+        path->history.receiver.normal =
+            vertex_spreads_through(&vertex, features) ? RECEIVER_ANY_SIDE : direction_pack(vertex.frame.z);
+    if (frame->light_roots && vertex_has_spread(&vertex))
         step->has_shadow = path_sample_light(scene, frame, path, &vertex, sampler, &step->shadow, features);
     step->continues = path_scatter(frame, path, &vertex, sampler, features);
 }

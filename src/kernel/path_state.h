@@ -2,23 +2,18 @@
 #pragma once
 
 #include "kernel/camera.h"
+#include "kernel/light_tree.h"
 #include "kernel/media.h"
 #include "kernel/ray.h"
-
-/* What the choice of a light knows of a surface, besides its place. */
-typedef struct LightReceiver {
-    uint32_t mask;
-    uint32_t normal;
-} LightReceiver;
 
 /* What is fixed for one picture. */
 typedef struct Frame {
     Camera camera;
     uint32_t width, height;
-    uint32_t depth;   /* Most segments in a path. */
-    uint32_t key;     /* A hash of the seed. */
-    float sky_chance; /* That a light sample goes to the environment. */
-    bool antialias, roulette, sample_lights, conserving;
+    uint32_t depth;       /* Most segments in a path. */
+    uint32_t key;         /* A hash of the seed. */
+    uint32_t light_roots; /* How many of the light tree's roots are sampled. 0 for no light sampling. */
+    bool antialias, roulette, conserving;
     float tune[4];
 } Frame;
 
@@ -39,7 +34,7 @@ typedef struct PathWeight {
     float scatter_pdf; /* Of the direction; 0 where no light sample could have taken it. */
 } PathWeight;
 
-/* Only read with FEATURE_HISTORY. */
+/* Only read with one of FEATURES_WITH_HISTORY. */
 typedef struct PathHistory {
     alignas(16) Media media;
     LightReceiver receiver; /* The surface that the path has just left. */
@@ -55,7 +50,7 @@ typedef struct Path {
 
 typedef struct ShadowStart {
     alignas(16) Vec3 origin;
-    float t_max;
+    float t_max; /* Negated if the ray crosses panes. */
 } ShadowStart;
 
 typedef struct ShadowHeading {
@@ -89,18 +84,33 @@ KERNEL uint32_t path_bounce(PathHeading heading) {
     return heading.progress & ((1u << PATH_BOUNCE_BITS) - 1);
 }
 
+/* The low half of the sample index, under a key that differs for every ray of the path. */
+KERNEL uint32_t path_alpha_seed(const Frame *frame, PathStart start, PathHeading heading, bool shadow) {
+    uint32_t sample = heading.progress >> PATH_BOUNCE_BITS;
+    uint32_t key = hash_pair(start.pixel ^ frame->key, sample >> 16) + 2 * path_bounce(heading) + shadow;
+    return key << 16 | (sample & 0xffffu);
+}
+
 KERNEL Ray path_ray(const Frame *frame, PathStart start, PathHeading heading) {
-    Ray ray = {start.origin, heading.direction, RAY_UNBOUNDED, hash_pair(start.pixel ^ frame->key, heading.progress),
-               path_bounce(heading) == 0};
+    Ray ray = {start.origin, heading.direction,         RAY_UNBOUNDED, path_alpha_seed(frame, start, heading, false),
+               ALL_CHANNELS, path_bounce(heading) == 0, false};
     return ray;
 }
 
 KERNEL Ray shadow_ray(ShadowStart start, ShadowHeading heading) {
-    Ray ray = {start.origin, heading.direction, start.t_max, heading.alpha_seed, false};
+    Ray ray = {start.origin, heading.direction, fabsf(start.t_max), heading.alpha_seed, ALL_CHANNELS,
+               false,        start.t_max < 0.0f};
     return ray;
 }
 
+/* What is left of a shadow ray's light, given its `clear` channels. */
+KERNEL Contribution contribution_through(Contribution light, uint32_t clear) {
+    light.radiance = vec3(clear & 1 ? light.radiance.x : 0.0f, clear & 2 ? light.radiance.y : 0.0f,
+                          clear & 4 ? light.radiance.z : 0.0f);
+    return light;
+}
+
 KERNEL PathHistory path_history_none(void) {
-    PathHistory history = {media_none(), {~0u, 0}};
+    PathHistory history = {media_none(), {~0u, RECEIVER_ANY_SIDE}};
     return history;
 }

@@ -4,13 +4,16 @@
 #include "kernel/surface.h"
 
 #define RAY_UNBOUNDED 1e30f
+#define ALL_CHANNELS 7u
 
 typedef struct Ray {
     Vec3 origin;
     Vec3 direction; /* Unit. */
     float t_max;
     uint32_t alpha_seed;
+    uint32_t clear;   /* Bit k: nothing has yet blocked a shadow ray's colour channel k. */
     bool from_camera; /* Passes through the backs of one-sided faces. */
+    bool crosses_panes;
 } Ray;
 
 /* Two faces within this distance along the ray are in the same place, as far as floats can tell. */
@@ -18,39 +21,40 @@ KERNEL float ray_tie_distance(const Ray *ray, float t) {
     return 0x1p-19f * (t + vec3_largest(vec3_abs(ray->origin)));
 }
 
-/* Blending hashes the primitive, so testing it twice decides the same. */
+/* Numbers that belong to the ray and the primitive, so that testing it twice decides the same. They are stratified
+ * over a pixel's samples. */
+KERNEL Vec2 hit_random(Hit hit, uint32_t alpha_seed) {
+    Sampler sampler = {hash_pair(hash_pair(alpha_seed >> 16, hit.instance), hit.triangle),
+                       reverse_bits(alpha_seed & 0xffffu)};
+    return unit_square(sampler_pair(sampler, DIMENSION_PIXEL));
+}
+
 KERNEL bool hit_passes_alpha(const KernelScene *scene, Hit hit, uint32_t alpha_seed) {
     Instance instance = LOAD(&scene->geometry.instances[hit.instance]);
     MaterialInputs inputs = hit_inputs(&scene->geometry, hit, instance.flags, FEATURE_ALL);
     float coverage = material_coverage(&scene->materials[instance.material], &inputs, FEATURE_ALL);
     if (coverage <= 0.0f || coverage >= 1.0f)
         return coverage > 0.0f;
-    return unit_float(hash_pair(hash_pair(alpha_seed, hit.instance), hit.triangle)) < coverage;
+    return hit_random(hit, alpha_seed).x < coverage;
 }
 
-/* If the crossing is the best so far, it replaces `hit` and shortens the ray. With `any_hit` the first will do. */
-KERNEL bool ray_offer(const KernelScene *scene, Ray *ray, Hit *hit, Crossing crossing, uint32_t instance,
-                      uint32_t flags, bool any_hit, uint32_t features) {
+/* If the crossing is the nearest so far, it replaces `hit` and shortens the ray. */
+KERNEL void ray_offer(const KernelScene *scene, Ray *ray, Hit *hit, Crossing crossing, uint32_t instance,
+                      uint32_t flags, uint32_t features) {
     float t = crossing.t;
-    if (!(t > 0.0f))
-        return false;
-    if (!any_hit && crossing.back) {
-        if (ray->from_camera && (flags & INSTANCE_ONE_SIDED))
-            return false;
-        if (flags & INSTANCE_BACK_YIELDS)
-            t += ray_tie_distance(ray, t);
-    }
-    bool wins_tie = !any_hit && t == ray->t_max &&
-                    (instance != hit->instance ? instance < hit->instance : crossing.triangle < hit->triangle);
-    if (!(t < ray->t_max || wins_tie))
-        return false;
+    if (!(t > 0.0f) || (crossing.back && ray->from_camera && (flags & INSTANCE_ONE_SIDED)))
+        return;
+    if (crossing.back && (flags & INSTANCE_BACK_YIELDS))
+        t += ray_tie_distance(ray, t);
+    bool wins_tie = instance != hit->instance ? instance < hit->instance : crossing.triangle < hit->triangle;
+    if (!(t < ray->t_max || (t == ray->t_max && wins_tie)))
+        return;
 
     Hit candidate = hit_at(instance, crossing.triangle, crossing.uv);
     if ((features & FEATURE_ALPHA) && (flags & INSTANCE_ALPHA) && !hit_passes_alpha(scene, candidate, ray->alpha_seed))
-        return false;
+        return;
     *hit = candidate;
     ray->t_max = t;
-    return true;
 }
 
 /* A ray in the space of the triangles that it is tested against, where its direction need not be a unit vector. */

@@ -1,7 +1,7 @@
 /* Traversal of the wide BVH, as steps that a CPU runs in a plain loop and a GPU schedules across a warp. */
 #pragma once
 
-#include "kernel/ray.h"
+#include "kernel/shadow.h"
 #include "kernel/wide_bvh.h"
 
 /* Children of one node that remain to be visited.
@@ -164,7 +164,7 @@ KERNEL void wide_enter_instance(const KernelScene *scene, WideWalk *walk, WideSt
 }
 
 KERNEL void wide_test_primitive(const KernelScene *scene, const WideBvh *bvh, WideWalk *walk, WideStack stack,
-                                bool any_hit, uint32_t features) {
+                                bool shadow, uint32_t features) {
     uint32_t bit = highest_bit(walk->primitives.bits);
     uint32_t rank = count_bits(walk->primitives.bits & ((1u << (bit - 16)) - 1));
     WidePrimitive primitive = LOAD(&bvh->primitives[walk->primitives.first + rank]);
@@ -179,10 +179,9 @@ KERNEL void wide_test_primitive(const KernelScene *scene, const WideBvh *bvh, Wi
                                           walk->ray.origin, walk->ray.direction)
                             : triangle_cross(&walk->local, primitive.a, primitive.b, primitive.c, primitive.index);
     bool in_instance = (features & FEATURE_INSTANCES) && walk->instance != NO_INDEX;
-    bool accepted =
-        ray_offer(scene, &walk->ray, &walk->hit, crossing, in_instance ? walk->instance : primitive.instance,
-                  in_instance ? walk->instance_flags : primitive.flags, any_hit, features);
-    if (accepted && any_hit)
+    crossing_offer(scene, &walk->ray, &walk->hit, crossing, in_instance ? walk->instance : primitive.instance,
+                   in_instance ? walk->instance_flags : primitive.flags, shadow, features);
+    if (shadow && !walk->ray.clear)
         walk->nodes.bits = walk->primitives.bits = walk->stack_size = 0;
 }
 
@@ -202,16 +201,18 @@ KERNEL bool wide_continue(WideWalk *walk, WideStack stack, uint32_t features) {
     return true;
 }
 
-KERNEL Hit wide_trace(const KernelScene *scene, const WideBvh *bvh, Ray ray, bool any_hit) {
+/* The answer for a shadow ray is in ray->clear. */
+KERNEL Hit wide_trace(const KernelScene *scene, const WideBvh *bvh, Ray *ray, bool shadow) {
     WideGroup entries[WIDE_STACK_SIZE];
     WideStack stack = {entries, 1, entries + WIDE_FAST_STACK_SIZE};
     WideWalk walk;
-    wide_begin(&walk, ray);
+    wide_begin(&walk, *ray);
     while (wide_continue(&walk, stack, FEATURE_ALL)) {
         if (wide_has_primitives(&walk))
-            wide_test_primitive(scene, bvh, &walk, stack, any_hit, FEATURE_ALL);
+            wide_test_primitive(scene, bvh, &walk, stack, shadow, FEATURE_ALL);
         else
             wide_visit_node(bvh, &walk, stack);
     }
+    *ray = walk.ray;
     return walk.hit;
 }

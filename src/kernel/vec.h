@@ -46,6 +46,10 @@ KERNEL float safe_sqrt(float value) {
     return sqrtf(float_max(value, 0.0f));
 }
 
+KERNEL float inverse_sqrt(float value) {
+    return ON_GPU(rsqrtf(value), 1.0f / sqrtf(value));
+}
+
 KERNEL uint32_t uint_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
@@ -157,7 +161,7 @@ KERNEL float vec3_length(Vec3 v) {
 }
 
 KERNEL Vec3 vec3_normalize(Vec3 v) {
-    return vec3_scale(v, ON_GPU(rsqrtf(vec3_dot(v, v)), 1.0f / vec3_length(v)));
+    return vec3_scale(v, inverse_sqrt(vec3_dot(v, v)));
 }
 
 /* For vectors that may be zero, or too long or short to square. */

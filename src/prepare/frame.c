@@ -21,16 +21,15 @@ static Camera make_camera(const View *view, Point origin) {
 Frame prepare_frame(const PreparedScene *prepared, const View *view, uint32_t depth,
                     const fluence_frame_options *options) {
     const KernelScene *scene = &prepared->kernel;
-    float sky_chance = options->no_environment_sampling ? 0 : scene->environment_chance;
+    bool skip_sky = options->no_environment_sampling && scene->environment.rows.count;
     Frame frame = {.camera = make_camera(view, prepared->origin),
                    .width = view->width,
                    .height = view->height,
                    .depth = depth,
                    .key = hash_pair(options->seed, 1),
-                   .sky_chance = sky_chance,
+                   .light_roots = options->no_light_sampling ? 0 : scene->light_tree.root_count - skip_sky,
                    .antialias = !options->no_antialiasing,
                    .roulette = !options->no_roulette,
-                   .sample_lights = !options->no_light_sampling && (sky_chance > 0 || scene->light_powers.count),
                    .conserving = options->brdf == FLUENCE_BRDF_CONSERVING,
                    .tune = {0, 4, 1}};
     if (getenv("RR"))

@@ -36,7 +36,7 @@ static void plan_meshes(Layout *layout) {
     uint64_t repeated = 0;
     for (uint32_t i = 0; i < scene->instance_count; i++) {
         const SceneInstance *instance = &scene->instances[i];
-        if (instance->shape != SHAPE_MESH)
+        if (instance->shape != SHAPE_MESH || instance->light_only)
             continue;
         MeshPlan *plan = &layout->plans[instance->mesh];
         repeated += plan->uses++ ? plan->mesh.triangle_count : 0;
@@ -125,17 +125,19 @@ static uint32_t mesh_flags(const SceneMaterial *material, const SceneMesh *mesh)
            (may_be_clear(material, mesh) ? INSTANCE_ALPHA : 0);
 }
 
-static uint32_t side_flags(uint32_t material_flags) {
-    if (material_flags & MATERIAL_SOLID)
+static uint32_t surface_flags(const Preparation *preparation, uint32_t material) {
+    uint32_t flags = preparation->result->kernel.materials[material].values.flags;
+    if (flags & MATERIAL_SOLID)
         return INSTANCE_BACK_YIELDS;
-    return material_flags & MATERIAL_DOUBLE_SIDED ? 0 : INSTANCE_ONE_SIDED | INSTANCE_BACK_YIELDS;
+    return (flags & MATERIAL_DOUBLE_SIDED ? 0 : INSTANCE_ONE_SIDED | INSTANCE_BACK_YIELDS) |
+           ((flags & MATERIAL_PANE) && preparation->scene->light_count ? INSTANCE_PANE : 0);
 }
 
 static Instance place_instance(Layout *layout, uint32_t index) {
     const Preparation *preparation = layout->preparation;
     const SceneInstance *source = &preparation->scene->instances[index];
     Transform identity = transform_identity(), to_world = instance_to_world(preparation, index);
-    Instance instance = {.flags = side_flags(preparation->result->kernel.materials[source->material].values.flags),
+    Instance instance = {.flags = surface_flags(preparation, source->material),
                          .material = source->material,
                          .first_light = NO_INDEX,
                          .light_mask = source->light_mask,
@@ -154,7 +156,9 @@ static Instance place_instance(Layout *layout, uint32_t index) {
     const MeshPlan *plan = &layout->plans[source->mesh];
     instance.flags |= mesh_flags(&preparation->scene->materials[source->material], &plan->mesh);
     instance.triangle_count = plan->mesh.triangle_count;
-    if (!layout->flatten && plan->uses > 1 && set_transforms(&instance, &to_world)) {
+    if (source->light_only) {
+        instance.flags |= INSTANCE_LAMP;
+    } else if (!layout->flatten && plan->uses > 1 && set_transforms(&instance, &to_world)) {
         instance.flags |= INSTANCE_SHARED;
     } else {
         instance.flags |= INSTANCE_BAKED;
@@ -175,6 +179,8 @@ static void share_mesh(Layout *layout, Instance *instance, MeshPlan *plan) {
 
 static uint32_t instance_features(const Instance *instance) {
     return (instance->flags & INSTANCE_ALPHA ? FEATURE_ALPHA : 0) |
+           (instance->flags & INSTANCE_PANE ? FEATURE_PANES : 0) |
+           (instance->flags & INSTANCE_LAMP ? FEATURE_LAMPS : 0) |
            (instance->flags & INSTANCE_SHAPE ? FEATURE_SHAPES : 0) |
            (instance->flags & INSTANCE_SHARED ? FEATURE_INSTANCES : 0) |
            (instance->light_mask != ~0u ? FEATURE_HISTORY : 0);
@@ -192,6 +198,10 @@ static bool lay_out(Layout *layout) {
     for (uint32_t i = 0; i < scene->instance_count; i++)
         if (preparation->instances[i].flags & INSTANCE_SHARED)
             share_mesh(layout, &preparation->instances[i], &layout->plans[scene->instances[i].mesh]);
+    for (uint32_t i = 0; i < scene->instance_count; i++)
+        if (preparation->instances[i].flags & INSTANCE_LAMP)
+            preparation->instances[i].first_triangle =
+                add_copy(layout, &layout->plans[scene->instances[i].mesh].mesh, i);
 
     if (layout->vertex_count > MOST_ELEMENTS || layout->triangle_count > MOST_ELEMENTS)
         return report_fail(preparation->report, "%s: the scene has more than %d distinct vertices or triangles",

@@ -1,9 +1,8 @@
-/* The list of lights, and the power by which each is picked. */
-#include "prepare/stages.h"
+/* The list of lights, and what the light tree needs to know of each. */
+#include "prepare/light_tree.h"
 
 #include "base/threads.h"
 #include "kernel/light.h"
-#include "prepare/distribution.h"
 
 enum {
     LIGHTS_A_TASK = 256,
@@ -15,7 +14,7 @@ enum {
 typedef struct LightWork {
     const KernelScene *kernel;
     Light *lights;
-    float *powers;
+    LightSummary *summaries;
     uint32_t emitter_count;
 } LightWork;
 
@@ -23,8 +22,9 @@ static float brightness(Vec3 color) {
     return vec3_sum(vec3_scale(color, 1.0f / 3));
 }
 
-static float finite_power(double power) {
-    return (float)fmin(power, 1e37);
+/* Sums of these must stay finite. */
+static float bounded(double intensity) {
+    return (float)fmin(intensity, 1e28);
 }
 
 static uint32_t assign_emitters(Preparation *preparation) {
@@ -50,28 +50,37 @@ static void name_emitters(const Geometry *geometry, Light *lights) {
         const Instance *instance = &geometry->instances[i];
         uint32_t count = instance->flags & INSTANCE_SHAPE ? 1 : instance->triangle_count;
         for (uint32_t k = 0; instance->first_light != NO_INDEX && k < count; k++)
-            lights[instance->first_light + k] = (Light){.instance = i, .triangle = instance->first_triangle + k};
+            lights[instance->first_light + k] =
+                (Light){.instance = i, .triangle = instance->first_triangle + k, .parent = NO_INDEX};
     }
 }
 
-/* Exact for a box and a sphere, and near enough for an ellipsoid. */
-static double shape_area(const Instance *instance) {
+/* The intensity is left as the area: exact for a box and a sphere, and near enough for an ellipsoid. */
+static LightSummary summarise_shape(const Instance *instance) {
     Vec3 x = affine_vector(instance->to_world, vec3(1, 0, 0)), y = affine_vector(instance->to_world, vec3(0, 1, 0));
     Vec3 z = affine_vector(instance->to_world, vec3(0, 0, 1));
     double faces = point_length(vec3_to_point(vec3_cross(x, y))) + point_length(vec3_to_point(vec3_cross(y, z))) +
                    point_length(vec3_to_point(vec3_cross(z, x)));
-    return instance->flags & INSTANCE_SPHERE ? faces * M_PI / 3 : 2 * faces;
+    return (LightSummary){.centre = affine_translation(instance->to_world),
+                          .radius = SHAPE_RADIUS * vec3_largest(vec3(vec3_length(x), vec3_length(y), vec3_length(z))),
+                          .intensity = bounded(instance->flags & INSTANCE_SPHERE ? faces * M_PI / 3 : 2 * faces)};
 }
 
-static double place_triangle(const Geometry *geometry, const Instance *instance, Light *light) {
+/* Sets the light's corners. The intensity is left as the emitting area. */
+static LightSummary place_triangle(const Geometry *geometry, const Instance *instance, Light *light) {
     Triangle corners = geometry->triangles[light->triangle];
-    bool mirrored = instance->flags & INSTANCE_MIRRORED;
+    bool mirrored = instance->flags & INSTANCE_MIRRORED, both_sides = light->flags & LIGHT_DOUBLE_SIDED;
     light->a = affine_point(instance->to_world, geometry->vertices[corners.a].position);
     light->b = affine_point(instance->to_world, geometry->vertices[mirrored ? corners.c : corners.b].position);
     light->c = affine_point(instance->to_world, geometry->vertices[mirrored ? corners.b : corners.c].position);
-    double area =
-        0.5 * point_length(vec3_to_point(vec3_cross(vec3_sub(light->b, light->a), vec3_sub(light->c, light->a))));
-    return light->flags & LIGHT_DOUBLE_SIDED ? 2 * area : area;
+
+    Vec3 twice_area = vec3_cross(vec3_sub(light->b, light->a), vec3_sub(light->c, light->a));
+    Vec3 centre = barycentric_mix(light->a, light->b, light->c, vec2(1.0f / 3, 1.0f / 3));
+    Vec3 reach = vec3(vec3_length(vec3_sub(light->a, centre)), vec3_length(vec3_sub(light->b, centre)),
+                      vec3_length(vec3_sub(light->c, centre)));
+    return (LightSummary){centre, vec3_largest(reach),
+                          both_sides ? vec3_all(0) : vec3_normalize_or(twice_area, vec3_all(0)),
+                          .intensity = bounded(point_length(vec3_to_point(twice_area)) * (both_sides ? 1 : 0.5))};
 }
 
 /* An estimate will do: a triangle that seems black is still found by scattered rays, at full weight. */
@@ -99,10 +108,11 @@ static bool fill_emitters(void *context, size_t begin, size_t end, uint32_t work
         bool varies = (material->values.flags & slot_flag(SLOT_EMISSION)) || (instance->flags & INSTANCE_ALPHA);
         light->strength = material->emission;
         light->flags = (shape ? LIGHT_SHAPE : LIGHT_TRIANGLE) | (varies && !shape ? LIGHT_VARIES : 0) |
-                       (material->values.flags & MATERIAL_DOUBLE_SIDED ? LIGHT_DOUBLE_SIDED : 0) |
-                       instance->light_group << LIGHT_GROUP_SHIFT;
-        double area = shape ? shape_area(instance) : place_triangle(&work->kernel->geometry, instance, light);
-        work->powers[i] = finite_power(M_PI * area * mean_brightness(work, light));
+                       (material->values.flags & MATERIAL_DOUBLE_SIDED ? LIGHT_DOUBLE_SIDED : 0);
+        LightSummary *summary = &work->summaries[i];
+        *summary = shape ? summarise_shape(instance) : place_triangle(&work->kernel->geometry, instance, light);
+        summary->intensity = bounded((double)summary->intensity * mean_brightness(work, light));
+        summary->group = instance->light_group;
     }
     return true;
 }
@@ -113,8 +123,8 @@ static Light make_punctual(const SceneLight *source, Point origin) {
                    .c = {0, 1, source->range > 0 ? 1 / square(source->range) : 0},
                    .strength = source->intensity,
                    .flags = (source->kind == PUNCTUAL_DIRECTIONAL ? LIGHT_DIRECTIONAL : LIGHT_POINT) |
-                            (source->smoothstep_edge ? LIGHT_SMOOTHSTEP : 0) |
-                            source->light_group << LIGHT_GROUP_SHIFT};
+                            (source->smoothstep_edge ? LIGHT_SMOOTHSTEP : 0),
+                   .parent = NO_INDEX};
     if (source->kind == PUNCTUAL_SPOT) {
         light.c.x = 1 / float_max(cosf(source->inner_angle) - cosf(source->outer_angle), 1e-5f);
         light.c.y = -cosf(source->outer_angle) * light.c.x;
@@ -122,44 +132,74 @@ static Light make_punctual(const SceneLight *source, Point origin) {
     return light;
 }
 
-static void fill_punctuals(Preparation *preparation, Light *lights, float *powers) {
+/* The tree takes a quarter of the intensity of a light that faces all ways, and all of one that faces the surface. A
+ * spot's mean direction is shortened so that no direction is ruled out. */
+static LightSummary summarise_punctual(const SceneLight *source, const Light *light) {
+    LightSummary summary = {light->a, .intensity = bounded(brightness(source->intensity)),
+                            .group = source->light_group};
+    if (source->kind == PUNCTUAL_DIRECTIONAL)
+        summary.centre = vec3_negate(light->b);
+    else if (source->kind == PUNCTUAL_SPOT)
+        summary.facing = vec3_scale(light->b, 0.48f * (1 + cosf(source->outer_angle)));
+    else
+        summary.intensity *= 4;
+    return summary;
+}
+
+static void fill_punctuals(Preparation *preparation, Light *lights, LightSummary *summaries) {
     const Scene *scene = preparation->scene;
     double radius = scene_radius(scene) > 0 ? scene_radius(scene) : 1;
     for (uint32_t i = 0; i < scene->light_count; i++) {
         const SceneLight *source = &scene->lights[i];
         lights[i] = make_punctual(source, preparation->result->origin);
-        bool directional = source->kind == PUNCTUAL_DIRECTIONAL;
-        double cone = source->kind == PUNCTUAL_SPOT ? 1 - cos((double)source->outer_angle) : 2;
-        powers[i] = finite_power(brightness(source->intensity) * M_PI * (directional ? radius * radius : 2 * cone));
+        summaries[i] = summarise_punctual(source, &lights[i]);
         /* These have no brightest radiance. Allow for a sharp highlight, or a surface at a thousandth of the radius. */
-        double reach = directional ? 1e3 : 1e6 / (radius * radius);
+        double reach = source->kind == PUNCTUAL_DIRECTIONAL ? 1e3 : 1e6 / (radius * radius);
         preparation->brightest = fmax(preparation->brightest, vec3_largest(source->intensity) * reach);
         preparation->result->kernel.features |= FEATURE_PUNCTUAL;
     }
 }
 
+static bool is_lit_lamp(const Instance *instance) {
+    return (instance->flags & INSTANCE_LAMP) && instance->first_light != NO_INDEX;
+}
+
+static bool list_lamps(Preparation *preparation, const LightSummary *summaries) {
+    KernelScene *kernel = &preparation->result->kernel;
+    const Instance *instances = kernel->geometry.instances, *end = instances + kernel->geometry.instance_count;
+    for (const Instance *instance = instances; instance < end; instance++)
+        kernel->lamp_count += is_lit_lamp(instance);
+    Lamp *lamp = ARENA_NEW(&preparation->result->arena, Lamp, kernel->lamp_count, preparation->report);
+    kernel->lamps = lamp;
+    for (const Instance *instance = instances; lamp && instance < end; instance++) {
+        if (!is_lit_lamp(instance))
+            continue;
+        const LightSummary *parts = summaries + instance->first_light;
+        *lamp = (Lamp){parts->centre, 0, instance->first_light, instance->triangle_count, instance->light_group};
+        for (uint32_t i = 0; i < lamp->light_count; i++)
+            lamp->radius =
+                float_max(lamp->radius, vec3_length(vec3_sub(parts[i].centre, lamp->centre)) + parts[i].radius);
+        lamp++;
+    }
+    return kernel->lamps != NULL;
+}
+
 bool prepare_lights(Preparation *preparation) {
     KernelScene *kernel = &preparation->result->kernel;
-    Arena *arena = &preparation->result->arena, scratch = {0};
+    Arena scratch = {0};
     LightWork work = {.kernel = kernel, .emitter_count = assign_emitters(preparation)};
     uint32_t count = work.emitter_count + preparation->scene->light_count;
-    work.lights = ARENA_NEW(arena, Light, count, preparation->report);
-    work.powers = ARENA_NEW(&scratch, float, count, preparation->report);
+    work.lights = ARENA_NEW(&preparation->result->arena, Light, count, preparation->report);
+    work.summaries = ARENA_NEW(&scratch, LightSummary, count, preparation->report);
+    kernel->light_tree = (LightTree){.lights = work.lights, .light_count = count};
 
-    bool ok = work.lights && work.powers &&
-              distribution_allocate(&kernel->light_powers, count, 1, arena, preparation->report);
+    bool ok = work.lights && work.summaries;
     if (ok) {
         name_emitters(&kernel->geometry, work.lights);
         parallel_for(preparation->options->threads, work.emitter_count, LIGHTS_A_TASK, fill_emitters, &work);
-        fill_punctuals(preparation, work.lights + work.emitter_count, work.powers + work.emitter_count);
-        preparation->light_power = distribution_fill(kernel->light_powers, 0, work.powers);
-        kernel->lights = work.lights;
+        fill_punctuals(preparation, work.lights + work.emitter_count, work.summaries + work.emitter_count);
     }
-    if (ok && preparation->light_power == 0) {
-        kernel->light_powers = (Distribution){0};
-        for (uint32_t i = 0; i < kernel->geometry.instance_count; i++)
-            preparation->instances[i].first_light = NO_INDEX;
-    }
+    ok = ok && list_lamps(preparation, work.summaries) && light_tree_build(preparation, work.lights, work.summaries);
     arena_release(&scratch);
     return ok;
 }

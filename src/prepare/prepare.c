@@ -10,17 +10,6 @@ static Point nearest_to_zero(Bounds bounds) {
                    fmin(fmax(0, bounds.min.z), bounds.max.z)};
 }
 
-/* Power is a poor guess at what reaches the camera, so the square roots keep the weaker side from starving. */
-static float environment_chance(const Preparation *preparation) {
-    if (!preparation->result->kernel.environment.rows.count)
-        return 0;
-    if (preparation->light_power == 0)
-        return 1;
-    double radius = scene_radius(preparation->scene);
-    double sky = sqrt(preparation->sky_radiance * M_PI * 4 * M_PI * radius * radius);
-    return float_clamp((float)(sky / (sky + sqrt(preparation->light_power))), 1.0f / 64, 63.0f / 64);
-}
-
 static float film_scale(double brightest) {
     int exponent = brightest > 0 ? ilogb(brightest) + 1 : 0;
     return (float)exp2(fmin(fmax(FILM_LIGHT_BITS - exponent, -120), 120));
@@ -36,7 +25,6 @@ bool prepare_scene(const Scene *scene, const PrepareOptions *options, PreparedSc
     if (!prepare_materials(&preparation) || !prepare_geometry(&preparation) || !prepare_environment(&preparation) ||
         !prepare_lights(&preparation))
         return false;
-    prepared->kernel.environment_chance = environment_chance(&preparation);
     prepared->kernel.film_scale = film_scale(preparation.brightest);
     return true;
 }

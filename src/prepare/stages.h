@@ -10,7 +10,6 @@ typedef struct Preparation {
     Report *report;
     Instance *instances; /* The result's, still open to later stages. */
     double sky_radiance; /* The mean of what is sampled of it. */
-    double light_power;  /* Of all listed lights. */
     double brightest;    /* The most radiance that a pixel can be expected to hold. */
 } Preparation;
 

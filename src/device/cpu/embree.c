@@ -2,6 +2,7 @@
 
 #include "device/cpu/target.h"
 #include "device/library_tracer.h"
+#include "kernel/shadow.h"
 
 #include <stdio.h>
 
@@ -32,6 +33,7 @@ typedef struct Query {
     const KernelScene *scene;
     const Ray *ray;
     uint32_t culled; /* Backs are ignored on instances with any of these flags. */
+    uint32_t clear;
 } Query;
 
 /* ---- Queries ---- */
@@ -58,6 +60,17 @@ FOR_EACH_PROCESSOR static void filter_alpha(const struct RTCFilterFunctionNArgum
     const Query *query = (const Query *)arguments->context;
     Hit hit = to_hit(query->scene, (const struct RTCHit *)arguments->hit);
     if ((flags_of(query->scene, hit) & INSTANCE_ALPHA) && !hit_passes_alpha(query->scene, hit, query->ray->alpha_seed))
+        arguments->valid[0] = 0;
+}
+
+FOR_EACH_PROCESSOR static bool is_blocked_by(Query *query, Hit hit) {
+    query->clear &= channels_passing(query->scene, query->ray, hit, flags_of(query->scene, hit), FEATURE_ALL);
+    return !query->clear;
+}
+
+static void filter_shadow(const struct RTCFilterFunctionNArguments *arguments) {
+    Query *query = (Query *)arguments->context;
+    if (!is_blocked_by(query, to_hit(query->scene, (const struct RTCHit *)arguments->hit)))
         arguments->valid[0] = 0;
 }
 
@@ -97,7 +110,9 @@ static void intersect_shape(const struct RTCIntersectFunctionNArguments *argumen
 static void occlude_by_shape(const struct RTCOccludedFunctionNArguments *arguments) {
     struct RTCRay *ray = (struct RTCRay *)arguments->ray;
     Crossing crossing;
-    if (cross_shape((const Query *)arguments->context, arguments->geometryUserPtr, ray, &crossing))
+    Query *query = (Query *)arguments->context;
+    if (cross_shape(query, arguments->geometryUserPtr, ray, &crossing) &&
+        is_blocked_by(query, hit_at(arguments->geomID, crossing.triangle, crossing.uv)))
         ray->tfar = -INFINITY;
 }
 
@@ -108,7 +123,7 @@ static struct RTCRay to_embree_ray(const Ray *ray, float from, float to) {
 }
 
 static Query begin_query(const Embree *embree, const Ray *ray, uint32_t culled) {
-    Query query = {.scene = embree->scene, .ray = ray, .culled = culled};
+    Query query = {.scene = embree->scene, .ray = ray, .culled = culled, .clear = ALL_CHANNELS};
 #if FLUENCE_EMBREE_VERSION >= 4
     rtcInitRayQueryContext(&query.context);
 #else
@@ -145,7 +160,7 @@ Hit embree_closest(const Embree *embree, const Ray *ray) {
     return search.hit;
 }
 
-bool embree_blocked(const Embree *embree, const Ray *ray) {
+uint32_t embree_shadow(const Embree *embree, const Ray *ray) {
     Query query = begin_query(embree, ray, 0);
     struct RTCRay probe = to_embree_ray(ray, 0, ray->t_max);
 #if FLUENCE_EMBREE_VERSION >= 4
@@ -156,7 +171,7 @@ bool embree_blocked(const Embree *embree, const Ray *ray) {
 #else
     rtcOccluded1(embree->world, &query.context, &probe);
 #endif
-    return probe.tfar < 0;
+    return probe.tfar < 0 ? 0 : query.clear;
 }
 
 /* ---- Building ---- */
@@ -168,17 +183,17 @@ static void keep_error(void *user, enum RTCError code, const char *message) {
         report_set_error(embree->report, "Embree: %s (error %d)", message, code);
 }
 
-static RTCGeometry new_triangles(const Embree *embree, TriangleRange range, bool alpha) {
+static RTCGeometry new_triangles(const Embree *embree, TriangleRange range, uint32_t flags) {
     const Geometry *geometry = &embree->scene->geometry;
     RTCGeometry triangles = rtcNewGeometry(embree->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, geometry->vertices, 0,
                                sizeof(Vertex), geometry->vertex_count);
     rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, geometry->triangles + range.first,
                                0, sizeof(Triangle), range.count);
-    if (alpha) {
+    if (flags & INSTANCE_ALPHA)
         rtcSetGeometryIntersectFilterFunction(triangles, filter_alpha);
-        rtcSetGeometryOccludedFilterFunction(triangles, filter_alpha);
-    }
+    if (flags & INSTANCE_SEE_THROUGH)
+        rtcSetGeometryOccludedFilterFunction(triangles, filter_shadow);
     return triangles;
 }
 
@@ -220,10 +235,10 @@ static void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 static void build_scenes(Embree *embree) {
     const Geometry *geometry = &embree->scene->geometry;
+    uint32_t any_flags = embree->scene->features & (FEATURE_ALPHA | FEATURE_PANES) ? INSTANCE_SEE_THROUGH : 0;
     for (uint32_t i = 0; i < geometry->shared_mesh_count && !embree->failed; i++) {
         embree->shared_meshes[i] = new_scene(embree);
-        attach(embree->shared_meshes[i],
-               new_triangles(embree, geometry->shared_meshes[i], embree->scene->features & FEATURE_ALPHA), 0);
+        attach(embree->shared_meshes[i], new_triangles(embree, geometry->shared_meshes[i], any_flags), 0);
         rtcCommitScene(embree->shared_meshes[i]);
     }
     embree->world = new_scene(embree);
@@ -234,8 +249,8 @@ static void build_scenes(Embree *embree) {
             attach(embree->world, new_shape(embree, instance), i);
         else if (instance->flags & INSTANCE_SHARED)
             attach(embree->world, new_instance(embree, instance), i);
-        else if (range.count)
-            attach(embree->world, new_triangles(embree, range, instance->flags & INSTANCE_ALPHA), i);
+        else if ((instance->flags & INSTANCE_BAKED) && range.count)
+            attach(embree->world, new_triangles(embree, range, instance->flags), i);
     }
     rtcCommitScene(embree->world);
 }

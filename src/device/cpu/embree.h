@@ -11,4 +11,5 @@ Embree *embree_create(const KernelScene *scene, uint32_t threads, Report *report
 void embree_destroy(Embree *embree);
 
 Hit embree_closest(const Embree *embree, const Ray *ray);
-bool embree_blocked(const Embree *embree, const Ray *ray);
+/* The colour channels that stay clear. */
+uint32_t embree_shadow(const Embree *embree, const Ray *ray);

@@ -21,17 +21,19 @@ void cpu_tracer_release(CpuTracer *tracer) {
     *tracer = (CpuTracer){0};
 }
 
-FOR_EACH_PROCESSOR static Hit trace_by_kernel(const CpuTracer *tracer, const Ray *ray, bool any_hit) {
+FOR_EACH_PROCESSOR static Hit trace_by_kernel(const CpuTracer *tracer, Ray *ray, bool shadow) {
     if (tracer->kind == FLUENCE_TRACER_WIDE)
-        return wide_trace(tracer->scene, &tracer->bvh, *ray, any_hit);
-    return brute_trace(tracer->scene, *ray, any_hit);
+        return wide_trace(tracer->scene, &tracer->bvh, ray, shadow);
+    return brute_trace(tracer->scene, ray, shadow);
 }
 
-Hit cpu_trace_closest(const CpuTracer *tracer, const Ray *ray) {
+Hit cpu_trace_closest(const CpuTracer *tracer, Ray *ray) {
     return tracer->embree ? embree_closest(tracer->embree, ray) : trace_by_kernel(tracer, ray, false);
 }
 
-bool cpu_trace_blocked(const CpuTracer *tracer, const Ray *ray) {
-    return tracer->embree ? embree_blocked(tracer->embree, ray)
-                          : trace_by_kernel(tracer, ray, true).instance != NO_INDEX;
+uint32_t cpu_trace_shadow(const CpuTracer *tracer, Ray *ray) {
+    if (tracer->embree)
+        return embree_shadow(tracer->embree, ray);
+    trace_by_kernel(tracer, ray, true);
+    return ray->clear;
 }

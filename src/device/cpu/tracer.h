@@ -18,5 +18,6 @@ bool cpu_tracer_build(CpuTracer *tracer, fluence_tracer kind, const KernelScene 
                       Report *report);
 void cpu_tracer_release(CpuTracer *tracer);
 
-Hit cpu_trace_closest(const CpuTracer *tracer, const Ray *ray);
-bool cpu_trace_blocked(const CpuTracer *tracer, const Ray *ray);
+Hit cpu_trace_closest(const CpuTracer *tracer, Ray *ray);
+/* The colour channels that stay clear. */
+uint32_t cpu_trace_shadow(const CpuTracer *tracer, Ray *ray);

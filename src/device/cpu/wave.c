@@ -32,8 +32,7 @@ FOR_EACH_PROCESSOR static void generate(Wave *wave, const WaveJob *job, uint64_t
 static void intersect(Wave *wave, const WaveJob *job) {
     for (uint32_t i = 0; i < wave->shadow_count; i++) {
         Ray ray = shadow_ray(wave->shadows[i].start, wave->shadows[i].heading);
-        if (!cpu_trace_blocked(job->tracer, &ray))
-            deposit(job, wave->shadows[i].if_clear);
+        deposit(job, contribution_through(wave->shadows[i].if_clear, cpu_trace_shadow(job->tracer, &ray)));
     }
     for (uint32_t i = 0; i < wave->slot_count; i++) {
         if (wave->slots[i] == FINISHED)

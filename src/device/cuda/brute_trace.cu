@@ -8,7 +8,7 @@ enum : uint32_t {
 static __global__ void __launch_bounds__(BLOCK_SIZE)
     trace_every_primitive(const __grid_constant__ Wavefront wavefront) {
     trace_one(wavefront, thread_index(),
-              [&](const Ray &ray, bool any_hit) { return brute_trace(&wavefront.scene, ray, any_hit); });
+              [&](Ray *ray, bool shadow) { return brute_trace(&wavefront.scene, ray, shadow); });
 }
 
 void launch_brute_trace(const Wavefront *wavefront, cudaStream_t stream) {

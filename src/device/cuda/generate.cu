@@ -26,7 +26,7 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
         uint32_t work = last.counts.begun + i, x, y;
         pixel_of_rank(frame, work / batch.sample_count, &x, &y);
         store_path(wavefront.paths, slots + i, path_begin(frame, x, y, batch.first_sample + work % batch.sample_count),
-                   wavefront.scene.features & FEATURE_HISTORY);
+                   wavefront.scene.features & FEATURES_WITH_HISTORY);
     }
 }
 

@@ -80,21 +80,22 @@ static __device__ __forceinline__ void deposit(const Wavefront &wavefront, Contr
     add_to_sum(sums + 2, film_amount(light.radiance.z, wavefront.scene.film_scale));
 }
 
-static __device__ __forceinline__ void settle_shadow_ray(const Wavefront &wavefront, uint32_t slot, bool blocked) {
-    if (!blocked)
-        deposit(wavefront, stream_in(&wavefront.shadows.contributions[slot]));
+static __device__ __forceinline__ void settle_shadow_ray(const Wavefront &wavefront, uint32_t slot, uint32_t clear) {
+    if (clear)
+        deposit(wavefront, contribution_through(stream_in(&wavefront.shadows.contributions[slot]), clear));
 }
 
-// For tracers that give each ray a thread: paths come first, then shadow rays. `trace(ray, any_hit)` returns a Hit.
+// For tracers that give each ray a thread: paths come first, then shadow rays. `trace` is like brute_trace.
 template <typename Trace>
 static __device__ __forceinline__ void trace_one(const Wavefront &wavefront, uint32_t index, Trace trace) {
     RoundCounts counts = wavefront.round->counts;
     Ray ray;
     if (index < counts.slots) {
         if (load_path_ray(wavefront, index, &ray))
-            stream_out(&wavefront.hits[index], trace(ray, false));
+            stream_out(&wavefront.hits[index], trace(&ray, false));
     } else if (index - counts.slots < counts.shadows) {
         ray = load_shadow_ray(wavefront, index - counts.slots);
-        settle_shadow_ray(wavefront, index - counts.slots, trace(ray, true).instance != NO_INDEX);
+        trace(&ray, true);
+        settle_shadow_ray(wavefront, index - counts.slots, ray.clear);
     }
 }

@@ -11,7 +11,7 @@ static __device__ __forceinline__ bool load_path(const Wavefront &wavefront, uin
     path->start = stream_in(&wavefront.paths.starts[slot]);
     path->heading = stream_in(&wavefront.paths.headings[slot]);
     path->weight = stream_in(&wavefront.paths.weights[slot]);
-    bool remembers = Features & wavefront.scene.features & FEATURE_HISTORY;
+    bool remembers = Features & wavefront.scene.features & FEATURES_WITH_HISTORY;
     path->history = remembers ? stream_in(&wavefront.paths.histories[slot]) : path_history_none();
     return path->start.pixel != PATH_FINISHED;
 }
@@ -53,16 +53,16 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, Blocks) shade(const __grid_
     if (step.continues)
         store_path(wavefront.survivors,
                    wavefront.compact ? static_cast<uint32_t>(first) + rank_among(continuing) : slot, path,
-                   Features & wavefront.scene.features & FEATURE_HISTORY);
+                   Features & wavefront.scene.features & FEATURES_WITH_HISTORY);
     else if (present && !wavefront.compact)
         wavefront.survivors.starts[slot].pixel = PATH_FINISHED;
 }
 
 void launch_shade(const Wavefront *wavefront, cudaStream_t stream) {
-    constexpr uint32_t PLAIN_ROOM = FEATURE_EMITTERS | FEATURE_SHAPES;
+    constexpr uint32_t PLAIN_ROOM = FEATURE_LIGHT_CHOICE | FEATURE_EMITTERS | FEATURE_SHAPES;
     constexpr uint32_t MODEL_UNDER_SKY = FEATURE_TEXTURES | FEATURE_ALPHA | FEATURE_ENVIRONMENT;
-    constexpr uint32_t GLOWING_MODEL = MODEL_UNDER_SKY | FEATURE_EMITTERS;
-    constexpr uint32_t COMMON = GLOWING_MODEL | FEATURE_TRANSMISSION | FEATURE_PUNCTUAL;
+    constexpr uint32_t GLOWING_MODEL = MODEL_UNDER_SKY | FEATURE_EMITTERS | FEATURE_LIGHT_CHOICE;
+    constexpr uint32_t COMMON = GLOWING_MODEL | FEATURE_TRANSMISSION | FEATURE_PUNCTUAL | FEATURE_PANES;
     uint32_t needed = wavefront->scene.features | (wavefront->frame.conserving ? 0 : FEATURE_RARE);
     with_features<PLAIN_ROOM, MODEL_UNDER_SKY, GLOWING_MODEL, COMMON, FEATURE_ALL>(needed, [&](auto features) {
         auto kernel = wavefront->tune[3] == 8   ? shade<features(), 8>

@@ -114,6 +114,7 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
     gpu->kernel = scene->kernel;
     KernelScene *kernel = &gpu->kernel;
     Geometry *geometry = &kernel->geometry;
+    LightTree *tree = &kernel->light_tree;
     Environment *sky = &kernel->environment;
     geometry->shared_meshes = NULL; /* Only builders read it. */
     Array arrays[] = {
@@ -123,9 +124,11 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
         ARRAY(geometry->instances, geometry->instance_count),
         ARRAY(kernel->materials, kernel->material_count),
         ARRAY(kernel->albedo, 1),
-        ARRAY(kernel->lights, kernel->light_powers.count),
-        ARRAY(kernel->light_powers.starts, distribution_size(kernel->light_powers.count, 1)),
-        ARRAY(kernel->light_powers.guides, distribution_size(kernel->light_powers.count, 1)),
+        ARRAY(tree->lights, tree->light_count),
+        ARRAY(tree->roots, tree->root_count),
+        ARRAY(tree->nodes, tree->node_count),
+        ARRAY(tree->parents, tree->node_count),
+        ARRAY(kernel->lamps, kernel->lamp_count),
         ARRAY(sky->texels, (size_t)sky->width * sky->height),
         ARRAY(sky->rows.starts, distribution_size(sky->height, 1)),
         ARRAY(sky->rows.guides, distribution_size(sky->height, 1)),

@@ -65,7 +65,7 @@ static __device__ __forceinline__ void drain_queue(const Wavefront &wavefront, W
 
         if (slot != NO_INDEX && !wide_has_nodes(&walk) && !wide_has_primitives(&walk)) {
             if (Shadows)
-                settle_shadow_ray(wavefront, slot, walk.hit.instance != NO_INDEX);
+                settle_shadow_ray(wavefront, slot, walk.ray.clear);
             else
                 stream_out(&wavefront.hits[slot], walk.hit);
             slot = NO_INDEX;
@@ -84,11 +84,12 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, Blocks) wide_trace(const __
 
 void launch_wide_trace(const Wavefront *wavefront, uint32_t multiprocessors, cudaStream_t stream) {
     uint32_t needed = wavefront->scene.features & FEATURES_OF_TRACING;
-    with_features<0, FEATURE_ALPHA, FEATURE_SHAPES, FEATURES_OF_TRACING>(needed, [&](auto features) {
-        auto kernel = wavefront->tune[2] == 8   ? wide_trace<features(), 8>
-                      : wavefront->tune[2] == 7 ? wide_trace<features(), 7>
-                                                : wide_trace<features(), 6>;
-        uint32_t blocks = min(multiprocessors * wavefront->tune[2], blocks_for(wavefront->capacity, BLOCK_SIZE));
-        kernel<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront);
-    });
+    with_features<0, FEATURE_ALPHA, FEATURE_SHAPES, FEATURES_OF_TRACING & ~FEATURE_PANES, FEATURES_OF_TRACING>(
+        needed, [&](auto features) {
+            auto kernel = wavefront->tune[2] == 8   ? wide_trace<features(), 8>
+                          : wavefront->tune[2] == 7 ? wide_trace<features(), 7>
+                                                    : wide_trace<features(), 6>;
+            uint32_t blocks = min(multiprocessors * wavefront->tune[2], blocks_for(wavefront->capacity, BLOCK_SIZE));
+            kernel<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront);
+        });
 }

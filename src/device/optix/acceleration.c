@@ -139,12 +139,12 @@ static bool has_own_structure(const Instance *instance) {
     return (instance->flags & INSTANCE_BAKED) && instance->triangle_count;
 }
 
-static OptixInstance make_instance(OptixTraversableHandle handle, uint32_t id, uint32_t hit_group, bool alpha) {
+static OptixInstance make_instance(OptixTraversableHandle handle, uint32_t id, uint32_t hit_group, bool see_through) {
     return (OptixInstance){.transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
                            .instanceId = id,
                            .sbtOffset = hit_group,
                            .visibilityMask = 0xff,
-                           .flags = alpha ? OPTIX_INSTANCE_FLAG_NONE : OPTIX_INSTANCE_FLAG_DISABLE_ANYHIT,
+                           .flags = see_through ? OPTIX_INSTANCE_FLAG_NONE : OPTIX_INSTANCE_FLAG_DISABLE_ANYHIT,
                            .traversableHandle = handle};
 }
 
@@ -159,11 +159,12 @@ static bool build_world(Builder *builder) {
         if (!has_own_structure(instance) && !(instance->flags & INSTANCE_SHARED))
             continue;
         const Structure *mesh = &builder->structures[has_own_structure(instance) ? next++ : instance->shared_mesh];
-        instances[count] = make_instance(mesh->handle, i, HIT_GROUP_TRIANGLES, instance->flags & INSTANCE_ALPHA);
+        instances[count] = make_instance(mesh->handle, i, HIT_GROUP_TRIANGLES, instance->flags & INSTANCE_SEE_THROUGH);
         memcpy(instances[count++].transform, &instance->to_world, sizeof instance->to_world);
     }
     if (next < builder->structure_count)
-        instances[count++] = make_instance(builder->structures[next].handle, 0, HIT_GROUP_SHAPES, false);
+        instances[count++] = make_instance(builder->structures[next].handle, 0, HIT_GROUP_SHAPES,
+                                           builder->scene->kernel.features & FEATURE_PANES);
 
     /* Rays miss a null handle. */
     builder->optix->world = 0;

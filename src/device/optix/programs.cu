@@ -2,14 +2,18 @@
 #include "device/cuda/queue.cuh"
 #include "device/library_tracer.h"
 #include "device/optix/parameters.h"
+#include "kernel/shadow.h"
 
 #include <optix.h>
 
 extern "C" __constant__ OptixParameters parameters;
 __constant__ OptixParameters parameters;
 
-// The payload goes in as: 0 the alpha seed, 1 the culled flags, 3 NO_INDEX. A closest hit returns: 0 u, 1 v,
+// The payload goes in as: 0 the alpha seed, 1 the culled flags, 2 a shadow ray's clear channels and CROSSES_PANES,
+// 3 NO_INDEX. A closest hit returns: 0 u, 1 v,
 // 2 the triangle, 3 the instance, 4 t, 5 the flags if it is a back.
+
+constexpr uint32_t CROSSES_PANES = ALL_CHANNELS + 1;
 
 static __device__ float3 to_float3(Vec3 v) {
     return make_float3(v.x, v.y, v.z);
@@ -53,16 +57,20 @@ static __device__ Hit closest_hit(const Ray &ray) {
     return search.hit;
 }
 
-static __device__ Hit any_hit(const Ray &ray) {
-    uint32_t seed = ray.alpha_seed, culled = 0;
+static __device__ uint32_t clear_channels(const Ray &ray) {
+    uint32_t seed = ray.alpha_seed, culled = 0, state = ALL_CHANNELS | (ray.crosses_panes ? CROSSES_PANES : 0);
     optixTraverse(parameters.world, to_float3(ray.origin), to_float3(ray.direction), 0.0f, ray.t_max, 0.0f, 0xff,
-                  OPTIX_RAY_FLAG_TERMINATE_ON_FIRST_HIT, 0, 1, 0, seed, culled);
-    return hit_at(optixHitObjectIsHit() ? 0 : NO_INDEX, 0, vec2(0.0f, 0.0f));
+                  OPTIX_RAY_FLAG_TERMINATE_ON_FIRST_HIT, 0, 1, 0, seed, culled, state);
+    return optixHitObjectIsHit() ? 0 : state & ALL_CHANNELS;
 }
 
 extern "C" __global__ void __raygen__trace() {
-    trace_one(parameters.wavefront, optixGetLaunchIndex().x,
-              [](const Ray &ray, bool any) { return any ? any_hit(ray) : closest_hit(ray); });
+    trace_one(parameters.wavefront, optixGetLaunchIndex().x, [](Ray *ray, bool shadow) {
+        if (!shadow)
+            return closest_hit(*ray);
+        ray->clear = clear_channels(*ray);
+        return hit_none();
+    });
 }
 
 extern "C" __global__ void __miss__nothing() {
@@ -78,11 +86,27 @@ extern "C" __global__ void __closesthit__record() {
     optixSetPayload_5(current_is_back() ? instance_at(hit.instance).flags : 0);
 }
 
+static __device__ bool stops_shadow_ray(Hit hit, uint32_t flags) {
+    uint32_t state = optixGetPayload_2();
+    Ray ray = {};
+    ray.direction = to_vec3(optixGetWorldRayDirection());
+    ray.alpha_seed = optixGetPayload_0();
+    ray.crosses_panes = state & CROSSES_PANES;
+    state &= CROSSES_PANES | channels_passing(&parameters.wavefront.scene, &ray, hit, flags, FEATURE_ALL);
+    optixSetPayload_2(state);
+    return !(state & ALL_CHANNELS);
+}
+
+static __device__ bool stops_path(Hit hit, uint32_t flags) {
+    return !((flags & optixGetPayload_1()) && current_is_back()) &&
+           (!(flags & INSTANCE_ALPHA) || hit_passes_alpha(&parameters.wavefront.scene, hit, optixGetPayload_0()));
+}
+
 extern "C" __global__ void __anyhit__filter() {
     Hit hit = current_hit();
     uint32_t flags = instance_at(hit.instance).flags;
-    if (((flags & optixGetPayload_1()) && current_is_back()) ||
-        ((flags & INSTANCE_ALPHA) && !hit_passes_alpha(&parameters.wavefront.scene, hit, optixGetPayload_0())))
+    bool shadow = optixGetRayFlags() & OPTIX_RAY_FLAG_TERMINATE_ON_FIRST_HIT;
+    if (!(shadow ? stops_shadow_ray(hit, flags) : stops_path(hit, flags)))
         optixIgnoreIntersection();
 }
 
