@@ -18,6 +18,7 @@ typedef struct Span {
     Reference *references;
     uint32_t begin, end;
     uint32_t node, depth;
+    float least_overlap;
     struct Span *halves; /* NULL if it is small. */
 } Span;
 
@@ -39,11 +40,11 @@ typedef struct Builder {
 } Builder;
 
 static Split choose(const Geometry *geometry, const Reference *references, const Group *group, uint32_t depth,
-                    uint32_t spare, uint32_t threads) {
+                    CutLimits limits, uint32_t threads) {
     uint32_t balanced_height = highest_bit(group->count - 1) + 1;
     if (depth + balanced_height >= BINARY_MAX_HEIGHT)
         return split_in_halves(group->count);
-    return split_choose(geometry, references, group, spare, threads);
+    return split_choose(geometry, references, group, limits, threads);
 }
 
 /* Side 0's part of the spare places: half go by number, and half by cost, since large triangles gain most. */
@@ -61,6 +62,7 @@ typedef struct Subtree {
     BinaryNode *nodes;
     Reference *scratch;
     uint32_t next_pair;
+    float least_overlap;
 } Subtree;
 
 static BinaryNode leaf_for(const Reference *reference) {
@@ -72,7 +74,7 @@ static BinaryNode leaf_for(const Reference *reference) {
 static void divide_in_place(const Subtree *subtree, Reference *references, const Group *group, uint32_t depth,
                             uint32_t spare, Group sides[2]) {
     Reference *outputs[2] = {references, subtree->scratch};
-    Split split = choose(subtree->geometry, references, group, depth, spare, 1);
+    Split split = choose(subtree->geometry, references, group, depth, (CutLimits){spare, subtree->least_overlap}, 1);
     split_apply(subtree->geometry, &split, references, 0, group->count, outputs, sides);
     memcpy(references + sides[0].count, subtree->scratch, sides[1].count * sizeof *references);
 }
@@ -106,7 +108,7 @@ static bool build_small_spans(void *context, size_t begin, size_t end, uint32_t 
     for (size_t i = begin; i < end; i++) {
         const Span *span = builder->tasks[i];
         Subtree subtree = {builder->geometry, builder->nodes, builder->scratch + (size_t)worker * builder->task_size,
-                           span->begin};
+                           span->begin, span->least_overlap};
         build_subtree(&subtree, builder->home + span->begin, &span->group, span->depth,
                       span->end - span->begin - span->group.count, &builder->nodes[span->node]);
     }
@@ -171,7 +173,8 @@ static void move_to_halves(const Builder *builder, Division *division, const Spa
 static void divide(const Builder *builder, const Span *span, uint32_t threads) {
     uint32_t count = span->group.count, room = span->end - span->begin;
     Division division = {.geometry = builder->geometry, .references = span->references};
-    division.split = choose(builder->geometry, span->references, &span->group, span->depth, room - count, threads);
+    division.split = choose(builder->geometry, span->references, &span->group, span->depth,
+                            (CutLimits){room - count, span->least_overlap}, threads);
     division.chunk_size = uint_max(CHUNK_SIZE, count / MAX_CHUNKS + 1);
     division.chunk_count = (count + division.chunk_size - 1) / division.chunk_size;
 
@@ -183,8 +186,8 @@ static void divide(const Builder *builder, const Span *span, uint32_t threads) {
     Reference *target = span->depth % 2 ? builder->home : builder->away;
     /* A subtree has one pair fewer than leaves, so side 0 never uses its last. */
     for (uint32_t side = 0; side < 2; side++)
-        span->halves[side] = (Span){group_empty(),           target + edges[side], edges[side], edges[side + 1],
-                                    2 * (middle - 1) + side, span->depth + 1,      NULL};
+        span->halves[side] = (Span){group_empty(),           target + edges[side], edges[side],         edges[side + 1],
+                                    2 * (middle - 1) + side, span->depth + 1,      span->least_overlap, NULL};
     move_to_halves(builder, &division, span, threads);
 }
 
@@ -241,13 +244,26 @@ static void join_large_spans(const Builder *builder) {
     }
 }
 
+/* Trying to cut doubles the time of a build, so the larger the scene, the larger a node must be to deserve it. The
+ * measure is the box of the centres, which one vast floor does not inflate. */
+static float least_overlap(const Geometry *geometry, const BinaryTree *tree) {
+    return 1e-12f * (float)geometry->triangle_count * box_area(tree->group.centers);
+}
+
 static bool build_trees(Builder *builder, const BinaryTree *trees, uint32_t count, Arena *arena, Report *report) {
     Span *roots = ARENA_NEW(arena, Span, count, report);
     if (!roots)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const BinaryTree *tree = &trees[i];
-        roots[i] = (Span){tree->group, builder->home + tree->begin, tree->begin, tree->end, binary_root(tree), 0, NULL};
+        roots[i] = (Span){tree->group,
+                          builder->home + tree->begin,
+                          tree->begin,
+                          tree->end,
+                          binary_root(tree),
+                          0,
+                          least_overlap(builder->geometry, tree),
+                          NULL};
     }
     for (builder->levels[0] = (Level){roots, count, 0}; builder->levels[builder->depth].count; builder->depth++)
         if (!divide_level(builder, arena, report))

@@ -9,8 +9,7 @@ enum {
     BOTH_SIDES = 2,
 };
 
-/* Cutting is tried where the sides of the best object split overlap by this share of their parent's area. The paper
- * compares with the root's, which one large floor would make useless. */
+/* Cutting seldom wins where the sides of the best object split share less of their parent's area. */
 #define LEAST_OVERLAP 0.1f
 
 typedef struct Bin {
@@ -174,7 +173,7 @@ Split split_in_halves(uint32_t count) {
     return (Split){.kind = SPLIT_HALVES, .cost = INFINITY, .counts = {count / 2, count - count / 2}};
 }
 
-Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, uint32_t spare,
+Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, CutLimits limits,
                    uint32_t threads) {
     Split best = split_in_halves(group->count);
     Bins bins;
@@ -182,11 +181,12 @@ Split split_choose(const Geometry *geometry, const Reference *references, const 
     Binning binning = {geometry, references, SPLIT_OBJECTS, grid, &bins, PTHREAD_MUTEX_INITIALIZER};
     try_binning(&binning, group->count, 0, threads, &best);
 
-    if (best.kind == SPLIT_OBJECTS && spare > 0 &&
-        overlap_area(best.bounds[0], best.bounds[1]) > LEAST_OVERLAP * box_area(group->bounds)) {
+    float least_overlap = float_max(limits.least_overlap, LEAST_OVERLAP * box_area(group->bounds));
+    if (best.kind == SPLIT_OBJECTS && limits.spare > 0 &&
+        overlap_area(best.bounds[0], best.bounds[1]) > least_overlap) {
         binning.kind = SPLIT_SPACE;
         binning.grid = grid_over(group->bounds, uint_min(SPACE_BINS, 2 + group->count / 8 * 2));
-        try_binning(&binning, group->count, spare, threads, &best);
+        try_binning(&binning, group->count, limits.spare, threads, &best);
     }
     return best;
 }

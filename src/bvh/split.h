@@ -31,6 +31,11 @@ typedef struct Split {
     uint32_t counts[2];
 } Split;
 
+typedef struct CutLimits {
+    uint32_t spare;      /* References that cutting may add. */
+    float least_overlap; /* Cutting is not tried where the sides of the best object split share less area. */
+} CutLimits;
+
 static inline Group group_empty(void) {
     return (Group){box_empty(), box_empty(), 0};
 }
@@ -46,8 +51,7 @@ static inline Group group_union(Group a, Group b) {
 }
 
 Split split_in_halves(uint32_t count);
-/* Cutting may add up to `spare` references. */
-Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, uint32_t spare,
+Split split_choose(const Geometry *geometry, const Reference *references, const Group *group, CutLimits limits,
                    uint32_t threads);
 
 /* How many of references [begin, end) go to each side. */
