@@ -62,8 +62,8 @@ KERNEL Vec2 triangle_view_sample(const TriangleView *view, Vec2 u) {
         return triangle_sample(u);
     Vec3 direction = spherical_triangle_sample(view, u);
     Vec3 across = vec3_scale(vec3_cross(view->a, direction), 1.0f / vec3_dot(view->twice_area, direction));
-    float second = saturate(-vec3_dot(across, vec3_sub(view->c, view->a)));
-    return vec2(second, float_clamp(vec3_dot(across, vec3_sub(view->b, view->a)), 0.0f, 1.0f - second));
+    float second = saturate(vec3_dot(across, vec3_sub(view->c, view->a)));
+    return vec2(second, float_clamp(-vec3_dot(across, vec3_sub(view->b, view->a)), 0.0f, 1.0f - second));
 }
 
 /* Over solid angle, for a point of the triangle that is `distance` away. */
