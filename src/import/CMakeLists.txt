@@ -1,6 +1,6 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET spng libjpeg libwebp)
-pkg_check_modules(MAP_CODECS REQUIRED IMPORTED_TARGET stb OpenEXR)
+pkg_check_modules(EXR_CODEC REQUIRED IMPORTED_TARGET OpenEXR)
 
 add_library(fluence_json STATIC json.c)
 target_link_libraries(fluence_json PUBLIC fluence_base PkgConfig::JANSSON)
@@ -10,7 +10,7 @@ target_link_libraries(fluence_image PUBLIC fluence_scene PRIVATE PkgConfig::IMAG
 
 add_subdirectory(gltf)
 
-add_library(fluence_import STATIC assembly.c environment.c exr_reader.cpp load.c scene_json.c scene_names.c spelling.c
-                                  typed_json.c)
+add_library(fluence_import STATIC assembly.c environment.c exr_reader.cpp hdr_reader.c load.c scene_json.c
+                                  scene_names.c spelling.c typed_json.c)
 target_link_libraries(fluence_import PUBLIC fluence_scene
-                                     PRIVATE fluence_gltf fluence_json fluence_json_read PkgConfig::MAP_CODECS)
+                                     PRIVATE fluence_gltf fluence_json fluence_json_read PkgConfig::EXR_CODEC)

@@ -14,7 +14,8 @@ static bool load_models(const Assembly *assembly, GltfOptions options, Model *mo
     }
     for (uint32_t i = 0; i < assembly->model_count; i++) {
         Scene *model = &models[i].scene;
-        const char *path = assembly->model_paths[i];
+        const char *path = assembly->model_files[i].path;
+        options.both_sides = assembly->model_files[i].both_sides;
         options.skip_materials = !models[i].needs_materials;
         /* The model borrows the arena, so that its vertices and texels need no copy. */
         model->arena = *arena;
@@ -70,6 +71,7 @@ static void place_model(const Placement *placement, const Model *model, Scene *s
         SceneInstance instance = model->scene.instances[i];
         instance.to_world = transform_compose(to_world, &instance.to_world);
         instance.mesh += model->first_mesh;
+        instance.light_only = placement->light_only;
         instance.material = placement->material == MODEL_OWN_MATERIALS ? model->first_material + instance.material
                                                                        : placement->material;
         scene->instances[scene->instance_count++] = instance;
@@ -93,7 +95,8 @@ static void place_all(const Assembly *assembly, Model *models, Scene *scene) {
             scene->instances[scene->instance_count++] = (SceneInstance){.to_world = placement->to_world,
                                                                         .shape = placement->shape,
                                                                         .material = placement->material,
-                                                                        .light_mask = UINT32_MAX};
+                                                                        .light_mask = UINT32_MAX,
+                                                                        .light_only = placement->light_only};
     }
 }
 

@@ -10,13 +10,20 @@ typedef struct Placement {
     ShapeKind shape;
     uint32_t model;    /* Of a mesh. */
     uint32_t material; /* One that the scene already has, or MODEL_OWN_MATERIALS. */
+    bool light_only;
 } Placement;
+
+typedef struct ModelFile {
+    const char *path;
+    bool both_sides;
+} ModelFile;
 
 typedef struct Assembly {
     Placement *placements;
-    const char **model_paths;
+    ModelFile *model_files;
     uint32_t placement_count, model_count;
 } Assembly;
 
-/* Loads each model once, sets the scene's meshes, instances and lights, and adds to its materials. */
+/* Loads each model once, sets the scene's meshes, instances and lights, and adds to its materials. Each
+ * model file's both_sides replaces that of `options`. */
 bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report);

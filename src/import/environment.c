@@ -3,16 +3,16 @@
 #include "base/file.h"
 #include "base/threads.h"
 #include "import/exr_reader.h"
+#include "import/hdr_reader.h"
+#include "import/map_size.h"
 #include "import/marks.h"
 #include "scene/studio.h"
 
 #include <float.h>
-#include <stb_image.h>
 #include <stdatomic.h>
 
 enum {
-    HDR_TEXELS_PER_BYTE = 16, /* The longest runs hold 127 texels in 8 bytes. */
-    REPAIR_GRAIN = 1 << 20,
+    REPAIR_GRAIN = 1 << 20
 };
 
 typedef struct MapFile {
@@ -24,11 +24,8 @@ typedef struct MapFile {
 
 static float *allocate_map(void *context, int64_t width, int64_t height) {
     MapFile *map = context;
-    if (width < 1 || height < 1 || width > FLUENCE_MAX_IMAGE_SIDE || height > FLUENCE_MAX_IMAGE_SIDE) {
-        report_set_error(map->report, "%s: the map is %lldx%lld, and each side must be from 1 to %d", map->path,
-                         (long long)width, (long long)height, FLUENCE_MAX_IMAGE_SIDE);
+    if (!map_check_size(map->path, width, height, map->report))
         return NULL;
-    }
     Vec3 *texels = ARENA_NEW(map->arena, Vec3, (size_t)(width * height), map->report);
     map->environment->width = (uint32_t)width;
     map->environment->height = (uint32_t)height;
@@ -38,51 +35,15 @@ static float *allocate_map(void *context, int64_t width, int64_t height) {
 
 /* ---- Radiance .hdr ---- */
 
-/* stb does not notice the end of a file: it reads zeros there, and in a run-length file does so for ever. So it reads
- * through this stream, which records the overrun and then gives bytes that end every loop. */
-typedef struct HdrStream {
-    Bytes rest;
-    bool overran;
-} HdrStream;
-
-static int hdr_stream_read(void *context, char *data, int wanted) {
-    HdrStream *stream = context;
-    if (stream->rest.size == 0) {
-        stream->overran = true;
-        memset(data, 0xff, (size_t)wanted);
-        return wanted;
-    }
-    size_t size = (size_t)wanted < stream->rest.size ? (size_t)wanted : stream->rest.size;
-    memcpy(data, stream->rest.data, size);
-    stream->rest = (Bytes){stream->rest.data + size, stream->rest.size - size};
-    stream->overran = stream->overran || (size < (size_t)wanted && wanted <= 4); /* Part of a plain texel. */
-    return (int)size;
-}
-
-static int hdr_stream_at_end(void *context) {
-    return ((HdrStream *)context)->overran;
-}
-
-static bool read_hdr(MapFile *map, Bytes file) {
-    int width = 0, height = 0;
-    if (!stbi_info_from_memory(file.data, (int)(file.size < INT32_MAX ? file.size : INT32_MAX), &width, &height, NULL))
-        return report_fail(map->report, "%s: the Radiance header is damaged, or is not for RGBE rows in -Y +X order",
-                           map->path);
-    if ((int64_t)width * height / HDR_TEXELS_PER_BYTE > (int64_t)file.size)
-        return report_fail(map->report, "%s: the file is cut short", map->path);
-    float *texels = allocate_map(map, width, height);
-    if (!texels)
-        return false;
-
-    HdrStream stream = {file, false};
-    stbi_io_callbacks callbacks = {.read = hdr_stream_read, .eof = hdr_stream_at_end};
-    float *decoded = stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, NULL, 3);
-    bool ok = decoded && !stream.overran;
-    if (ok)
-        memcpy(texels, decoded, (size_t)map->environment->width * map->environment->height * sizeof(Vec3));
-    stbi_image_free(decoded);
-    return ok || report_fail(map->report, "%s: %s", map->path,
-                             stream.overran ? "the file is cut short" : stbi_failure_reason());
+static bool read_hdr(MapFile *map, Bytes bytes, uint32_t threads) {
+    Arena scratch = {0};
+    HdrFile file;
+    Vec3 *texels = NULL;
+    if (hdr_open(bytes, map->path, &file, &scratch, map->report))
+        texels = (Vec3 *)allocate_map(map, file.width, file.height);
+    bool ok = texels && hdr_decode(&file, thread_count(threads), texels, &scratch, map->report);
+    arena_release(&scratch);
+    return ok;
 }
 
 /* ---- OpenEXR ---- */
@@ -127,7 +88,7 @@ static bool read_map(MapFile *map, uint32_t threads) {
         return report_fail(map->report, "%s: cannot read the environment: %s", map->path, strerror(error));
     bool ok = false;
     if (bytes_have_mark(file, 0, "#?RADIANCE") || bytes_have_mark(file, 0, "#?RGBE"))
-        ok = read_hdr(map, file);
+        ok = read_hdr(map, file, threads);
     else if (bytes_have_mark(file, 0, "v/1\x01"))
         ok = read_exr(map, threads);
     else

@@ -30,7 +30,7 @@ static bool check_options(const fluence_scene_options *options, Report *report) 
 static GltfOptions gltf_conventions(const fluence_scene_options *options, bool in_scene_json) {
     float light_scale = in_scene_json ? 1 / LUMENS_PER_WATT : 1;
     return (GltfOptions){.solid_glass = options->glass ? options->glass == FLUENCE_GLASS_SOLID : in_scene_json,
-                         .both_sides = options->sides ? options->sides == FLUENCE_SIDES_BOTH : in_scene_json,
+                         .both_sides = options->sides == FLUENCE_SIDES_BOTH,
                          .smoothstep_spots = in_scene_json,
                          .light_scale = options->has_light_scale ? options->light_scale : light_scale,
                          .allowed_paths = options->allowed_paths,
@@ -60,12 +60,13 @@ static bool load_sky(Scene *scene, fluence_environment own, const fluence_scene_
         sky.has_rotation = true;
         sky.rotation = asked->rotation;
     }
-    return environment_load(&sky, options->threads, &scene->environment, &scene->arena, report);
+    return environment_load(&sky, options->threads, &scene->environment, &scene->environment_arena, report);
 }
 
-/* A map that the user names is decoded while the glTF is read. */
+/* A sky that is known early is decoded while the meshes are read. */
 typedef struct SkyJob {
     Scene *scene;
+    fluence_environment own;
     const fluence_scene_options *options;
     Report *report;
     bool ok;
@@ -73,7 +74,7 @@ typedef struct SkyJob {
 
 static void *run_sky_job(void *context) {
     SkyJob *job = context;
-    job->ok = load_sky(job->scene, (fluence_environment){0}, job->options, job->report);
+    job->ok = load_sky(job->scene, job->own, job->options, job->report);
     return NULL;
 }
 
@@ -124,7 +125,7 @@ static bool read_gltf(Scene *scene, const fluence_scene_options *options, GltfHi
 }
 
 static bool load_gltf(Scene *scene, const fluence_scene_options *options, Report *report) {
-    SkyJob sky = {scene, options, report, false};
+    SkyJob sky = {scene, {0}, options, report, false};
     BackgroundJob job = {0};
     if (replaces_sky(options))
         background_start(&job, run_sky_job, &sky);
@@ -137,13 +138,22 @@ static bool load_gltf(Scene *scene, const fluence_scene_options *options, Report
 
 /* ---- A scene JSON ---- */
 
+static bool load_parts(Scene *scene, const SceneParts *parts, const fluence_scene_options *options, Report *report) {
+    SkyJob sky = {scene, parts->sky, options, report, false};
+    BackgroundJob job = {0};
+    background_start(&job, run_sky_job, &sky);
+    GltfOptions conventions = gltf_conventions(options, true);
+    bool ok = assembly_build(&parts->assembly, &conventions, scene, report);
+    background_wait(&job);
+    return ok && sky.ok;
+}
+
 static bool load_scene_json(Scene *scene, const fluence_scene_options *options, Report *report) {
     if (options->scene || options->animation)
         return report_fail(report, "%s: --scene and --animation choose within a glTF, and this is a scene JSON",
                            scene->path);
-    GltfOptions conventions = gltf_conventions(options, true);
-    fluence_environment own_sky = {0};
-    if (!scene_json_load(scene, &conventions, &own_sky, report) || !load_sky(scene, own_sky, options, report))
+    SceneParts parts;
+    if (!scene_json_read(scene, options, &parts, report) || !load_parts(scene, &parts, options, report))
         return false;
     bool sky_shines = scene->environment.texels && scene->environment.strength > 0;
     return replaces_sky(options) || sky_shines || scene_has_light(scene) ||

@@ -1,6 +1,5 @@
 #include "import/scene_json.h"
 
-#include "import/assembly.h"
 #include "import/json.h"
 #include "import/typed_json.h"
 #include "scene/view.h"
@@ -14,13 +13,12 @@
 
 typedef struct Reader {
     Scene *scene;
-    const GltfOptions *options;
+    const fluence_scene_options *options;
+    Assembly *assembly;
     Report *report;
-    Arena scratch;
     json_t *material_indices; /* By name. */
-    json_t *model_indices;    /* By real path, so that two spellings of a file share one copy. */
-    Assembly assembly;
-    bool beyond_base_code; /* The file uses something that the CIS 5650 base code lacks. */
+    json_t *model_indices[2]; /* By both_sides, then by real path, so that two spellings of a file share one copy. */
+    bool beyond_base_code;    /* The file uses something that the CIS 5650 base code lacks. */
 } Reader;
 
 static Json required(Json object, const char *key) {
@@ -42,6 +40,13 @@ static double read_amount(Json json, double fallback) {
     if (amount < 0)
         json_set_error(json, "expected 0 or more, found %g", amount);
     return amount;
+}
+
+static double read_positive(Json json, double fallback) {
+    double number = json_read_number(json, fallback);
+    if (json_present(json) && (float)number <= 0)
+        json_set_error(json, "expected a number above 0, found %g", number);
+    return number;
 }
 
 static Vec3 read_color(Json json) {
@@ -80,22 +85,31 @@ static void read_frame(Reader *reader, Json json) {
     scene->name = arena_format(&scene->arena, reader->report, "%s", json_read_string(required(json, "FILE"), ""));
 }
 
+static void read_projection(Reader *reader, Json json, SceneCamera *camera) {
+    Json height = json_member(json, "ORTHO_HEIGHT");
+    if (json_present(height)) {
+        reader->beyond_base_code = true;
+        camera->half_height = read_positive(height, 1) / 2;
+        return;
+    }
+    double degrees = json_read_number(required(json, "FOVY"), 90);
+    if (degrees <= 0 || degrees >= 180)
+        json_set_error(json_member(json, "FOVY"), "expected degrees between 0 and 180, found %g", degrees);
+    camera->fovy = degrees * RADIANS_PER_DEGREE;
+}
+
 static bool read_camera(Reader *reader, Json json) {
     Scene *scene = reader->scene;
     SceneCamera *camera = scene->cameras = ARENA_NEW(&scene->arena, SceneCamera, 1, reader->report);
     if (!camera || !expect_object(json))
         return false;
     scene->camera_count = 1;
-    typed_check_keys(
-        json, WORDS("RES", "FOVY", "ITERATIONS", "DEPTH", "FILE", "EYE", "LOOKAT", "UP", "LENS", "APERTURE", "FOCUS"));
+    typed_check_keys(json, WORDS("RES", "FOVY", "ITERATIONS", "DEPTH", "FILE", "EYE", "LOOKAT", "UP", "LENS",
+                                 "APERTURE", "FOCUS", "ORTHO_HEIGHT"));
     read_frame(reader, json);
     read_lens(reader, json, camera);
-
-    double degrees = json_read_number(required(json, "FOVY"), 90);
-    if (degrees <= 0 || degrees >= 180)
-        return json_fail(json_member(json, "FOVY"), "expected degrees between 0 and 180, found %g", degrees);
+    read_projection(reader, json, camera);
     camera->name = "";
-    camera->fovy = degrees * RADIANS_PER_DEGREE;
     camera->eye = read_point(required(json, "EYE"));
     camera->vertical = read_point(required(json, "UP"));
     if (!camera_aim(camera, read_point(required(json, "LOOKAT"))))
@@ -168,7 +182,7 @@ static SceneMaterial read_material(Reader *reader, Json json) {
         material.roughness = 0;
         material.transmission = 1;
         material.ior = read_ior(required(json, "IOR"));
-        material.solid = reader->options->solid_glass;
+        material.solid = reader->options->glass != FLUENCE_GLASS_THIN;
         reader->beyond_base_code = true;
         break;
     }
@@ -177,7 +191,7 @@ static SceneMaterial read_material(Reader *reader, Json json) {
 
 static bool read_materials(Reader *reader, Json json) {
     Scene *scene = reader->scene;
-    scene->materials = ARENA_NEW(&reader->scratch, SceneMaterial, json_object_size(json.value), reader->report);
+    scene->materials = ARENA_NEW(&scene->arena, SceneMaterial, json_object_size(json.value), reader->report);
     if (!scene->materials || !expect_object(json))
         return false;
     for (void *at = json_object_iter(json.value); at; at = json_object_iter_next(json.value, at)) {
@@ -222,8 +236,13 @@ static uint32_t find_material(const Reader *reader, Json json) {
     return (uint32_t)json_integer_value(index);
 }
 
-static bool find_model(Reader *reader, Json json, uint32_t *model) {
-    const char *path = typed_read_path(json, &reader->scratch);
+static bool shows_both_sides(const Reader *reader, Json json) {
+    bool both = !json_present(json) || typed_read_choice(json, WORDS("both", "gltf")) == 0;
+    return reader->options->sides ? reader->options->sides == FLUENCE_SIDES_BOTH : both;
+}
+
+static bool find_model(Reader *reader, Json json, bool both_sides, uint32_t *model) {
+    const char *path = typed_read_path(json, &reader->scene->arena);
     if (!path)
         return false;
     if (!path_has_extension(path, ".gltf") && !path_has_extension(path, ".glb"))
@@ -232,33 +251,36 @@ static bool find_model(Reader *reader, Json json, uint32_t *model) {
     if (!realpath(path, real_path))
         return json_fail(json, "%s: %s", path, strerror(errno));
 
-    const json_t *index = json_object_get(reader->model_indices, real_path);
+    const json_t *index = json_object_get(reader->model_indices[both_sides], real_path);
     if (index) {
         *model = (uint32_t)json_integer_value(index);
         return true;
     }
-    *model = reader->assembly.model_count++;
-    reader->assembly.model_paths[*model] = path;
-    return remember_index(reader, reader->model_indices, real_path, *model);
+    *model = reader->assembly->model_count++;
+    reader->assembly->model_files[*model] = (ModelFile){path, both_sides};
+    return remember_index(reader, reader->model_indices[both_sides], real_path, *model);
 }
 
 static bool read_object(Reader *reader, Json json, Placement *placement) {
     static const ShapeKind SHAPES[] = {SHAPE_CUBE, SHAPE_SPHERE, SHAPE_MESH};
-    typed_check_keys(json, WORDS("TYPE", "TRANS", "ROTAT", "SCALE", "MATERIAL", "FILE"));
+    typed_check_keys(json, WORDS("TYPE", "TRANS", "ROTAT", "SCALE", "MATERIAL", "FILE", "SIDES", "LIGHT_ONLY"));
     placement->shape = SHAPES[typed_read_choice(json_member(json, "TYPE"), WORDS("cube", "sphere", "mesh"))];
     placement->to_world = read_transform(json);
     bool is_mesh = placement->shape == SHAPE_MESH;
     placement->material = find_material(reader, is_mesh ? json_member(json, "MATERIAL") : required(json, "MATERIAL"));
-    reader->beyond_base_code |= is_mesh;
-    return json_ok(json) && (!is_mesh || find_model(reader, json_member(json, "FILE"), &placement->model));
+    placement->light_only = json_read_bool(json_member(json, "LIGHT_ONLY"), false);
+    bool both_sides = shows_both_sides(reader, json_member(json, "SIDES"));
+    reader->beyond_base_code |= is_mesh || placement->light_only;
+    return json_ok(json) && (!is_mesh || find_model(reader, json_member(json, "FILE"), both_sides, &placement->model));
 }
 
 static bool read_objects(Reader *reader, Json json) {
-    Assembly *assembly = &reader->assembly;
+    Assembly *assembly = reader->assembly;
+    Arena *arena = &reader->scene->arena;
     assembly->placement_count = json_count(json);
-    assembly->placements = ARENA_NEW(&reader->scratch, Placement, assembly->placement_count, reader->report);
-    assembly->model_paths = ARENA_NEW(&reader->scratch, const char *, assembly->placement_count, reader->report);
-    bool ok = json_ok(json) && assembly->placements && assembly->model_paths;
+    assembly->placements = ARENA_NEW(arena, Placement, assembly->placement_count, reader->report);
+    assembly->model_files = ARENA_NEW(arena, ModelFile, assembly->placement_count, reader->report);
+    bool ok = json_ok(json) && assembly->placements && assembly->model_files;
     for (uint32_t i = 0; ok && i < assembly->placement_count; i++)
         ok = read_object(reader, json_required(json_item(json, i)), &assembly->placements[i]);
     return ok;
@@ -287,7 +309,8 @@ static bool read_sky(Reader *reader, Json json, fluence_environment *sky) {
 /* It sizes only a real lens. */
 static bool check_units(Reader *reader, Json json) {
     reader->beyond_base_code |= json_present(json);
-    return json_read_number(json, 1) > 0 ? json_ok(json) : json_fail(json, "expected a number above 0");
+    read_positive(json, 1);
+    return json_ok(json);
 }
 
 static bool read_document(Reader *reader, Json root, fluence_environment *sky) {
@@ -301,19 +324,25 @@ static bool read_document(Reader *reader, Json root, fluence_environment *sky) {
         !check_units(reader, json_member(root, "UNITS_PER_METER")))
         return false;
     note_half_angle(reader);
-    return assembly_build(&reader->assembly, reader->options, reader->scene, reader->report);
+    return true;
 }
 
-bool scene_json_load(Scene *scene, const GltfOptions *options, fluence_environment *sky, Report *report) {
+bool scene_json_read(Scene *scene, const fluence_scene_options *options, SceneParts *parts, Report *report) {
     json_t *root = json_parse_file(scene->path, report);
     if (!root)
         return false;
     JsonSource source = {.path = scene->path, .report = report};
-    Reader reader = {scene, options, report, .material_indices = json_object(), .model_indices = json_object()};
-    bool ok = read_document(&reader, json_root(&source, root), sky);
+    *parts = (SceneParts){0};
+    Reader reader = {scene,
+                     options,
+                     &parts->assembly,
+                     report,
+                     .material_indices = json_object(),
+                     .model_indices = {json_object(), json_object()}};
+    bool ok = read_document(&reader, json_root(&source, root), &parts->sky);
     json_decref(reader.material_indices);
-    json_decref(reader.model_indices);
-    arena_release(&reader.scratch);
+    json_decref(reader.model_indices[0]);
+    json_decref(reader.model_indices[1]);
     json_decref(root);
     return ok;
 }

@@ -1,8 +1,14 @@
 /* The scene JSON of docs/scene-format.md. */
 #pragma once
 
-#include "import/gltf/gltf.h"
+#include "import/assembly.h"
 
-/* Fills all of the scene at scene->path but its bounds and environment. The latter is only described, in `sky`, since
- * the user may replace it. `options` apply to its meshes, and solid_glass to its own materials too. */
-bool scene_json_load(Scene *scene, const GltfOptions *options, fluence_environment *sky, Report *report);
+/* What a scene JSON leaves to be loaded from other files. It lives in the scene's arena. */
+typedef struct SceneParts {
+    Assembly assembly;
+    fluence_environment sky;
+} SceneParts;
+
+/* Reads the file at scene->path: its camera, settings and materials go into the scene, and the rest into `parts`.
+ * `options` say whether glass is solid, and whether the user has chosen the sides. */
+bool scene_json_read(Scene *scene, const fluence_scene_options *options, SceneParts *parts, Report *report);

@@ -43,8 +43,10 @@ void scene_frame_size(const Scene *scene, double camera_aspect, uint32_t *width,
 }
 
 void fluence_scene_destroy(fluence_scene *scene) {
-    if (scene)
-        arena_release(&scene->arena);
+    if (!scene)
+        return;
+    arena_release(&scene->arena);
+    arena_release(&scene->environment_arena);
     free(scene);
 }
 

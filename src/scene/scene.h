@@ -120,7 +120,8 @@ typedef struct Bounds {
 } Bounds;
 
 typedef struct fluence_scene {
-    Arena arena; /* Owns all that the scene points to. */
+    Arena arena;             /* Owns all that the scene points to, but for the sky. */
+    Arena environment_arena; /* Apart, since a model has `arena` to itself while it loads. */
     const char *path, *name;
     SceneMesh *meshes;
     SceneInstance *instances;

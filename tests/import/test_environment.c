@@ -2,6 +2,7 @@
 #include "import/exr_samples.h"
 #include "import/loading.h"
 
+#include <stb_image.h>
 #include <stb_image_write.h>
 
 #define CHANNELS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -40,6 +41,46 @@ static void hdr_is_read_whole_or_not_at_all(void **state) {
         assert_memory_equal(scene->environment.texels, texels, 4 * width * sizeof *texels);
         assert_every_cut_is_refused("sky.hdr");
     }
+}
+
+static void hdr_agrees_with_an_independent_reader(void **state) {
+    (void)state;
+    enum {
+        WIDTH = 300,
+        HEIGHT = 70
+    };
+    static float values[3 * WIDTH * HEIGHT];
+    for (int i = 0; i < 3 * WIDTH * HEIGHT; i++)
+        values[i] = i / 700 % 2 ? 0.5f : ldexpf((float)(i * 37 % 251), i / 3 % 200 - 100);
+    assert_true(stbi_write_hdr("sky.hdr", WIDTH, HEIGHT, 3, values));
+    int width = 0, height = 0;
+    float *expected = stbi_loadf("sky.hdr", &width, &height, NULL, 3);
+    assert_true(load_map("sky.hdr"));
+    assert_memory_equal(scene->environment.texels, expected, sizeof values);
+    stbi_image_free(expected);
+}
+
+#define HDR_START "#?RADIANCE\n\n-Y 2 +X 8\n"
+#define FLAT_ROW "\x80@ \x81\x80@ \x81\x80@ \x81\x80@ \x81\x80@ \x81\x80@ \x81\x80@ \x81\x80@ \x82"
+#define load_hdr(bytes) (fluence_write_file("sky.hdr", bytes, sizeof(bytes) - 1, report) && load_map("sky.hdr"))
+
+static void each_hdr_row_has_its_own_form_and_must_add_up(void **state) {
+    (void)state;
+    assert_true(load_sky((fluence_environment){0}));
+    assert_true(load_hdr(HDR_START FLAT_ROW "\2\2\0\10\x88\x80\x87@\1 \0\x88\0\x88\x81"));
+    assert_color(scene->environment.texels[7], 2, 1, 0.5f);
+    assert_color(scene->environment.texels[14], 1, 0.5f, 0);
+    assert_color(scene->environment.texels[15], 1, 0.25f, 0);
+    assert_false(load_hdr(HDR_START FLAT_ROW "\2\2\0\10\x89\x80\x87@\x88 \x88\x81"));
+    assert_contains(fluence_report_error(report), "row 1 is damaged");
+    assert_false(load_hdr(HDR_START FLAT_ROW "\2\2\0\11\x88\x80\x88@\x88 \x88\x81"));
+    assert_contains(fluence_report_error(report), "row 1 is damaged");
+    assert_false(load_hdr("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 8\n" FLAT_ROW));
+    assert_contains(fluence_report_error(report), "XYZE");
+    assert_false(load_hdr("#?RADIANCE\n\n+Y 1 +X 8\n" FLAT_ROW));
+    assert_contains(fluence_report_error(report), "-Y +X order");
+    assert_false(load_hdr("#?RADIANCE\n\n-Y 1 +X 99999999999999999999\n" FLAT_ROW));
+    assert_contains(fluence_report_error(report), "each side");
 }
 
 static void exr_data_lands_in_its_display_window(void **state) {
@@ -98,6 +139,8 @@ static void other_files_and_bad_values_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         loading_test(hdr_is_read_whole_or_not_at_all),
+        loading_test(hdr_agrees_with_an_independent_reader),
+        loading_test(each_hdr_row_has_its_own_form_and_must_add_up),
         loading_test(exr_data_lands_in_its_display_window),
         loading_test(exr_luminance_becomes_rgb),
         loading_test(bad_texels_are_replaced_with_a_warning),

@@ -28,6 +28,8 @@ static void camera_and_settings(void **state) {
     assert_int_equal(fluence_report_message_count(report), 0);
     load(write_scene(LAMP, CUBE, ", 'LENS': 'gauss.json'", ""), NULL);
     assert_string_equal(scene->cameras[0].lens_file, "gauss.json");
+    load(write_scene(LAMP, CUBE, ", 'FOVY': null, 'ORTHO_HEIGHT': 3", ""), NULL);
+    assert_true(scene->cameras[0].fovy == 0 && scene->cameras[0].half_height == 1.5 && !message("fovy-half-angle"));
 }
 
 static void materials_are_gltf_presets(void **state) {
@@ -83,6 +85,23 @@ static void a_file_named_twice_is_loaded_once(void **state) {
     assert_point(scene->lights[1].direction, -1, 0, 0);
     assert_color(scene->lights[1].intensity, 1, 1, 1);
     assert_true(scene->lights[1].smoothstep_edge && !scene->meter_exposure);
+}
+
+static void sides_and_light_only_belong_to_each_object(void **state) {
+    (void)state;
+    write_model("model.gltf", MESH_NODE, "");
+    load(write_scene(LAMP,
+                     "{'TYPE': 'mesh', 'FILE': 'model.gltf', 'SIDES': 'glTF', 'LIGHT_ONLY': true, " IN_PLACE "},"
+                     "{'TYPE': 'mesh', 'FILE': 'model.gltf', " IN_PLACE "},"
+                     "{'TYPE': 'sphere', 'MATERIAL': 'lamp', 'LIGHT_ONLY': true, " IN_PLACE "}",
+                     "", ""),
+         &(fluence_scene_options){.glass = FLUENCE_GLASS_THIN});
+    const SceneInstance *instances = scene->instances;
+    assert_true(instances[0].light_only && !instances[1].light_only && instances[2].light_only);
+    assert_false(scene->materials[instances[0].material].double_sided);
+    assert_true(scene->materials[instances[1].material].double_sided);
+    load("scene.json", &(fluence_scene_options){.glass = FLUENCE_GLASS_THIN, .sides = FLUENCE_SIDES_BOTH});
+    assert_true(scene->mesh_count == 1 && scene->materials[scene->instances[0].material].double_sided);
 }
 
 static void options_adjust_or_replace_the_sky(void **state) {
@@ -188,6 +207,7 @@ int main(void) {
         loading_test(materials_are_gltf_presets),
         loading_test(objects_scale_then_turn_about_z_y_x_then_move),
         loading_test(a_file_named_twice_is_loaded_once),
+        loading_test(sides_and_light_only_belong_to_each_object),
         loading_test(options_adjust_or_replace_the_sky),
         loading_test(darkness_is_a_warning_unless_asked_for),
         loading_test(only_base_code_files_get_the_half_angle_note),

@@ -1,0 +1,10 @@
+/* The limit that both kinds of environment map share. */
+#pragma once
+
+#include "base/report.h"
+
+static inline bool map_check_size(const char *path, long long width, long long height, Report *report) {
+    return (width >= 1 && height >= 1 && width <= FLUENCE_MAX_IMAGE_SIDE && height <= FLUENCE_MAX_IMAGE_SIDE) ||
+           report_fail(report, "%s: the map is %lldx%lld, and each side must be from 1 to %d", path, width, height,
+                       FLUENCE_MAX_IMAGE_SIDE);
+}
