@@ -32,6 +32,6 @@ function(fluence_device_test name)
   endforeach()
 endfunction()
 
-foreach(folder support base kernel scene import gltf prepare bvh device film render cli)
+foreach(folder support base kernel scene import gltf prepare lights bvh device film render cli)
   add_subdirectory(${folder})
 endforeach()

@@ -88,6 +88,7 @@ static const Flag ESTIMATOR_FLAGS[] = {
     {"--no-rr", NULL, &SWITCH_ON, AT(frame.no_roulette), .help = "no Russian roulette"},
     {"--no-nee", NULL, &SWITCH_ON, AT(frame.no_light_sampling), .help = "no light sampling"},
     {"--no-env-nee", NULL, &SWITCH_ON, AT(frame.no_environment_sampling), .help = "light sampling leaves the sky out"},
+    {"--no-light-tree", NULL, &SWITCH_ON, AT(renderer.no_light_tree), .help = "pick lights by their power alone"},
     {"--no-env-compensation", NULL, &SWITCH_ON, AT(renderer.no_environment_compensation),
      .help = "sample the sky without first subtracting its mean"},
     {"--sort", NULL, &SWITCH_ON, AT(frame.sort_by_material), .help = "sort paths by material before shading"},

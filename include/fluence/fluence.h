@@ -163,6 +163,7 @@ typedef struct fluence_renderer_options {
     uint64_t max_memory; /* Bytes of GPU memory to stay within. Default: what is free. */
     bool validate_optix;
     bool no_environment_compensation; /* Sample the map without first subtracting its mean. */
+    bool no_light_tree;               /* Pick lights by their power alone. */
 } fluence_renderer_options;
 
 typedef enum fluence_lens {

@@ -133,7 +133,7 @@ KERNEL float emitter_pdf(const KernelScene *scene, LightQuery query, uint32_t in
         TriangleView view = triangle_view(&light, query.position);
         pdf = triangle_view_pdf(&view, vec3_length(vec3_sub(to, query.position)));
     }
-    return pdf * light_tree_probability(&scene->light_tree, light.parent, &query);
+    return pdf * light_tree_probability(&scene->light_tree, index, light.parent, &query);
 }
 
 /* Veach's power heuristic, for the technique with density `own`, which is positive. It cannot overflow. */

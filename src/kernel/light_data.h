@@ -1,7 +1,7 @@
 /* Lights, and the tree that they are picked from. */
 #pragma once
 
-#include "kernel/vec.h"
+#include "kernel/distribution.h"
 
 typedef enum LightKind {
     LIGHT_TRIANGLE,
@@ -76,6 +76,9 @@ typedef struct LightTree {
     const LightNode *nodes;
     const uint32_t *parents; /* Of each node. */
     uint32_t light_count, root_count, node_count;
+    /* To measure the tree against: the first so many roots pick by power alone, each from its row of `powers`. */
+    uint32_t power_root_count;
+    Distribution powers;
 } LightTree;
 
 /* An instance that only scattered rays and light samples see. No tracer holds its triangles. */

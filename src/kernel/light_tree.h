@@ -106,6 +106,12 @@ KERNEL Vec4 child_weights(const LightNode *node, const LightQuery *query) {
 /* Descends from a root to a light. `*u` serves again afterwards, and stays stratified while it has digits to spare. */
 KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, LightPick *pick, float *u,
                                uint32_t spare_bits) {
+    if (pick->root < tree->power_root_count) {
+        Outcome outcome = distribution_sample(tree->powers, pick->root, (uint32_t)(*u * 0x1p32f) | spare_bits >> 24);
+        pick->link = LIGHT_LEAF | outcome.index;
+        pick->probability *= outcome.probability;
+        *u = outcome.remainder;
+    }
     float resolution = pick->probability;
     while (!(pick->link & LIGHT_LEAF) && pick->probability > 0.0f) {
         LightNode node = LOAD(&tree->nodes[pick->link]);
@@ -131,8 +137,8 @@ KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, L
     }
 }
 
-/* The chance of picking the light that hangs at `parent`. */
-KERNEL float light_tree_probability(const LightTree *tree, uint32_t parent, const LightQuery *query) {
+/* The chance of picking `light`, which hangs at `parent`. */
+KERNEL float light_tree_probability(const LightTree *tree, uint32_t light, uint32_t parent, const LightQuery *query) {
     float probability = 1.0f;
     while (!(parent & LIGHT_ROOT)) {
         LightNode node = LOAD(&tree->nodes[parent / LIGHT_TREE_WIDTH]);
@@ -141,5 +147,8 @@ KERNEL float light_tree_probability(const LightTree *tree, uint32_t parent, cons
         probability *= own > 0.0f ? own / ((weights.x + weights.y) + (weights.z + weights.w)) : 0.0f;
         parent = tree->parents[parent / LIGHT_TREE_WIDTH];
     }
-    return probability * root_probability(tree, parent & ~LIGHT_ROOT, query);
+    uint32_t root = parent & ~LIGHT_ROOT;
+    if (root < tree->power_root_count)
+        probability = distribution_probability(tree->powers, root, light);
+    return probability * root_probability(tree, root, query);
 }

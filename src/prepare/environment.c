@@ -116,7 +116,8 @@ bool prepare_environment(Preparation *preparation) {
         .texels = ARENA_NEW(arena, Vec4, (size_t)source->width * source->height, report),
         .row_sums = ARENA_NEW(&scratch, float, source->height, report),
         .row_peaks = ARENA_NEW(&scratch, float, source->height, report),
-        .scratch = ARENA_NEW(&scratch, float, (size_t)2 * source->width * preparation->options->threads, report),
+        .scratch =
+            ARENA_NEW(&scratch, float, (size_t)2 * source->width * thread_count(preparation->options->threads), report),
     };
     double turns = source->rotation / (2 * M_PI);
     *sky = (Environment){work.texels, source->width, source->height, .rotation = (float)(turns - floor(turns))};

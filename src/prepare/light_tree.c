@@ -3,6 +3,7 @@
 
 #include "base/threads.h"
 #include "kernel/shape.h"
+#include "prepare/distribution.h"
 
 #include <stdatomic.h>
 
@@ -151,15 +152,19 @@ static bool is_directional(const Light *light) {
     return (light->flags & LIGHT_KIND_MASK) == LIGHT_DIRECTIONAL;
 }
 
+static bool is_nearby(const TreeBuild *build, uint32_t light) {
+    return build->summaries[light].intensity > 0 && !is_directional(&build->lights[light]);
+}
+
 /* Lists the lights that have a place, by group. Group g is then members [ends[g - 1], ends[g]). */
 static void gather_members(TreeBuild *build, uint32_t light_count, uint32_t ends[GROUP_COUNT]) {
     uint32_t sizes[GROUP_COUNT] = {0};
     for (uint32_t i = 0; i < light_count; i++)
-        sizes[build->summaries[i].group] += build->summaries[i].intensity > 0 && !is_directional(&build->lights[i]);
+        sizes[build->summaries[i].group] += is_nearby(build, i);
     for (uint32_t group = 0, begin = 0; group < GROUP_COUNT; begin += sizes[group++])
         ends[group] = begin;
     for (uint32_t i = 0; i < light_count; i++)
-        if (build->summaries[i].intensity > 0 && !is_directional(&build->lights[i]))
+        if (is_nearby(build, i))
             build->members[ends[build->summaries[i].group]++] = (Member){build->summaries[i].centre, i};
 }
 
@@ -190,6 +195,25 @@ static uint32_t build_roots(const Preparation *preparation, TreeBuild *build, Li
     return count;
 }
 
+/* Keeps the roots, and replaces the nodes below them. */
+static bool pick_by_power(LightTree *tree, const TreeBuild *build, Arena *arena, Report *report) {
+    while (tree->power_root_count < tree->root_count && tree->roots[tree->power_root_count].kind == ROOT_NEARBY)
+        tree->power_root_count++;
+    tree->node_count = 0;
+    float *powers = ARENA_NEW(arena, float, tree->light_count, report);
+    if (!powers || !distribution_allocate(&tree->powers, tree->light_count, tree->power_root_count, arena, report))
+        return false;
+    for (uint32_t root = 0; root < tree->power_root_count; root++) {
+        for (uint32_t i = 0; i < tree->light_count; i++) {
+            bool member = is_nearby(build, i) && build->summaries[i].group == tree->roots[root].group;
+            powers[i] = member ? build->summaries[i].intensity : 0;
+            build->lights[i].parent = member ? LIGHT_ROOT | root : build->lights[i].parent;
+        }
+        distribution_fill(tree->powers, root, powers);
+    }
+    return true;
+}
+
 bool light_tree_build(Preparation *preparation, Light *lights, const LightSummary *summaries) {
     KernelScene *kernel = &preparation->result->kernel;
     LightTree *tree = &kernel->light_tree;
@@ -208,6 +232,7 @@ bool light_tree_build(Preparation *preparation, Light *lights, const LightSummar
         tree->parents = build.parents;
         tree->node_count = atomic_load(&build.node_count);
         kernel->features |= tree->root_count > 1 || tree->node_count > 0 ? FEATURE_LIGHT_CHOICE : 0;
+        ok = !preparation->options->pick_lights_by_power || pick_by_power(tree, &build, arena, report);
     }
     arena_release(&scratch);
     return ok;

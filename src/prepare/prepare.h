@@ -8,6 +8,7 @@ typedef struct PrepareOptions {
     uint32_t threads;
     uint64_t flatten_budget; /* Triangles that copies of instanced meshes may add before the meshes are shared. */
     bool compensate_environment;
+    bool pick_lights_by_power;
 } PrepareOptions;
 
 /* Points into the scene's images, so the scene must outlive it. */

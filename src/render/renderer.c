@@ -74,7 +74,8 @@ bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene 
     prepared_release(&renderer->prepared);
     PrepareOptions options = {.threads = renderer->options.threads,
                               .flatten_budget = device->flatten_budget,
-                              .compensate_environment = !renderer->options.no_environment_compensation};
+                              .compensate_environment = !renderer->options.no_environment_compensation,
+                              .pick_lights_by_power = renderer->options.no_light_tree};
     if (!prepare_scene(scene, &options, &renderer->prepared, report) ||
         !device->methods->load(device, &renderer->prepared, report))
         return false;

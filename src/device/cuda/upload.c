@@ -128,6 +128,8 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
         ARRAY(tree->roots, tree->root_count),
         ARRAY(tree->nodes, tree->node_count),
         ARRAY(tree->parents, tree->node_count),
+        ARRAY(tree->powers.starts, distribution_size(tree->light_count, tree->power_root_count)),
+        ARRAY(tree->powers.guides, distribution_size(tree->light_count, tree->power_root_count)),
         ARRAY(kernel->lamps, kernel->lamp_count),
         ARRAY(sky->texels, (size_t)sky->width * sky->height),
         ARRAY(sky->rows.starts, distribution_size(sky->height, 1)),
