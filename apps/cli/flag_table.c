@@ -62,6 +62,7 @@ static const Flag SCENE_FLAGS[] = {
     {"--glass", "KIND", &VALUE_CHOICE, AT(scene.glass), .help = "transmission without a volume", .choices = GLASS},
     {"--sides", "RULE", &VALUE_CHOICE, AT(scene.sides), .help = "backs of one-sided faces", .choices = SIDES},
     {"--scene", "NAME|INDEX", &VALUE_TEXT, AT(scene.scene), .help = "one of a glTF's scenes"},
+    {"--variant", "NAME|INDEX", &VALUE_TEXT, AT(scene.variant), .help = "one of a glTF's material variants"},
     {"--animation", "NAME|INDEX", &VALUE_TEXT, AT(scene.animation), .help = "one of a glTF's animations"},
     {"--frame-time", "SECONDS", &VALUE_DOUBLE, AT(scene.time), .help = "the moment of the animation to pose",
      .given = AT(scene.has_time)},

@@ -96,6 +96,7 @@ typedef struct fluence_scene_options {
     size_t allowed_path_count;
     const char *scene;     /* One of a glTF's scenes, by name or decimal index. Default: the file's choice. */
     const char *animation; /* One of a glTF's animations, likewise. */
+    const char *variant;   /* One of a glTF's material variants, likewise. */
     bool has_time;
     double time;      /* Seconds into the animation. */
     uint32_t threads; /* Default: every core. */

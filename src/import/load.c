@@ -38,6 +38,7 @@ static GltfOptions gltf_conventions(const fluence_scene_options *options, bool i
                          .threads = thread_count(options->threads),
                          .scene = options->scene,
                          .animation = options->animation,
+                         .variant = options->variant,
                          .posed = options->has_time || options->animation,
                          .time = options->has_time ? options->time : 0};
 }
@@ -149,8 +150,9 @@ static bool load_parts(Scene *scene, const SceneParts *parts, const fluence_scen
 }
 
 static bool load_scene_json(Scene *scene, const fluence_scene_options *options, Report *report) {
-    if (options->scene || options->animation)
-        return report_fail(report, "%s: --scene and --animation choose within a glTF, and this is a scene JSON",
+    if (options->scene || options->animation || options->variant)
+        return report_fail(report,
+                           "%s: --scene, --animation and --variant choose within a glTF, and this is a scene JSON",
                            scene->path);
     SceneParts parts;
     if (!scene_json_read(scene, options, &parts, report) || !load_parts(scene, &parts, options, report))

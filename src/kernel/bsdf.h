@@ -1,38 +1,35 @@
-/* glTF's metallic-roughness model as two lobes: Lambertian, and GGX facets that each reflect or transmit. Metal, the
- * dielectric's specular layer and glass share their roughness, so they differ only in what a facet does.
+/* glTF's material model as a stack of lobes: a coat over sheen over facets over a diffuse base.
  *
- * Directions are in the shading frame, with the normal +z on the viewer's side. Values include the cosine of `wi`,
- * and densities are over solid angle. Refraction does not scale radiance: the factors on entry and exit cancel. */
+ * With `conserving`, facets regain the light that leaves after several bounces, and each layer gets exactly what
+ * those above do not reflect. Without it this is Appendix B of the glTF specification, and the extensions' own mixes.
+ * One sample picks a lobe by the light that it is expected to return, and is weighed against all of them. */
 #pragma once
 
-#include "kernel/albedo.h"
+#include "kernel/coat.h"
+#include "kernel/diffuse.h"
+#include "kernel/facets.h"
+#include "kernel/iridescence.h"
 #include "kernel/material.h"
-#include "kernel/sampler.h"
+#include "kernel/sheen.h"
 
 typedef struct Bsdf {
     Vec3 wo;
-    float alpha;        /* 0 when smooth. */
-    float facet_chance; /* Of sampling the facets in place of the diffuse lobe. */
-    Vec3 diffuse;
-    Vec3 opaque_f0, opaque_f90; /* Metal and the opaque dielectric, with their weights. */
-    Vec3 dielectric_f0;
-    float dielectric_f90;
-    float glass;               /* The weight of the transmitting dielectric. */
-    Vec3 tint;                 /* Of what it transmits. */
-    float eta;                 /* Index beyond the surface over the viewer's. 1 for a thin wall. */
-    bool fresnel_dims_diffuse; /* Appendix B's mix, in place of albedo scaling. */
+    Coat coat;
+    Sheen sheen;
+    Facets facets;
+    Diffuse diffuse;
+    float coat_chance, sheen_chance, facet_chance; /* Each, given that no lobe above it was picked. */
+    bool fresnel_dims_diffuse;                     /* Appendix B's mix, in place of albedo scaling. */
 } Bsdf;
 
-typedef struct BsdfValue {
-    Vec3 value;
-    float pdf;
-} BsdfValue;
-
-typedef struct BsdfSample {
-    Vec3 wi;
-    Vec3 weight; /* Value over density. Black if the sample failed. */
-    float pdf;   /* 0 from a smooth lobe. */
-} BsdfSample;
+/* What a BSDF is made from. Only the layers that `values.flags` names are read. */
+typedef struct BsdfRecipe {
+    MaterialValues values; /* A solid's `ior` is the index beyond the surface over the viewer's. */
+    Layers layers;
+    Vec3 wo, coat_normal;
+    Vec3 spectrum; /* Multiplies what is transmitted. */
+    bool conserving;
+} BsdfRecipe;
 
 /* ---- Building ---- */
 
@@ -40,170 +37,203 @@ KERNEL bool material_is_lambertian(const MaterialValues *material) {
     return material->metallic == 0.0f && material->specular == 0.0f && material->transmission == 0.0f;
 }
 
-/* Turquin 2019, "Practical multiple scattering compensation for microfacet models". */
-KERNEL Vec3 multiple_scattering_gain(Vec3 f0, float white_albedo) {
-    return vec3_add_scaled(vec3_all(1.0f), f0, 1.0f / white_albedo - 1.0f);
-}
-
-KERNEL Vec3 schlick_albedo(Vec3 f0, Vec3 f90, Vec2 albedo) {
-    return vec3_add_scaled(vec3_scale(f0, albedo.x), vec3_sub(f90, f0), albedo.y);
-}
-
-KERNEL void bsdf_add_glass(Bsdf *bsdf, const MaterialValues *material, const AlbedoTables *tables, float white_albedo,
-                           bool entering, bool conserving) {
-    float albedo = white_albedo;
-    if (material->flags & MATERIAL_SOLID) {
-        bsdf->eta = entering ? material->ior : 1.0f / material->ior;
-        albedo = albedo_of_glass(tables, bsdf->wo.z, material->roughness, bsdf->eta, vec3_largest(bsdf->dielectric_f0),
-                                 bsdf->dielectric_f90);
+/* Sets the facets' widths, and returns their albedo. */
+KERNEL Vec2 bsdf_shape_facets(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTables *tables, uint32_t features) {
+    float roughness = recipe->values.roughness, anisotropy = recipe->layers.anisotropy;
+    if (!(recipe->values.flags & features & FEATURE_ANISOTROPY) || anisotropy < SMOOTH_ROUGHNESS) {
+        bsdf->facets.alpha = ggx_alpha(roughness);
+        return albedo_of_reflection(tables, bsdf->wo.z, roughness);
     }
-    bsdf->glass = (1.0f - material->metallic) * material->transmission / (conserving ? albedo : 1.0f);
+    bsdf->facets.alpha = ggx_anisotropic_alpha(roughness, anisotropy);
+    return albedo_of_streaks(tables, bsdf->wo, roughness, anisotropy);
 }
 
-/* With `conserving`, facets regain the light that leaves after several bounces, and the diffuse base gets exactly
- * what the specular layer does not reflect. Without it this is Appendix B of the glTF specification. */
-KERNEL Bsdf bsdf_create(const MaterialValues *material, const AlbedoTables *tables, Vec3 wo, bool entering,
-                        bool conserving, uint32_t features) {
-    Bsdf bsdf;
-    bsdf.wo = vec3(wo.x, wo.y, float_max(wo.z, 1e-6f));
-    bsdf.alpha = ggx_alpha(material->roughness);
-    bsdf.diffuse = bsdf.tint = material->base_color;
-    bsdf.opaque_f0 = bsdf.opaque_f90 = vec3_all(0.0f);
-    bsdf.dielectric_f0 = vec3_scale(vec3_min(material->dielectric_f0, vec3_all(1.0f)), material->specular);
-    bsdf.dielectric_f90 = material->specular;
-    bsdf.facet_chance = bsdf.glass = 0.0f;
-    bsdf.eta = 1.0f;
-    bsdf.fresnel_dims_diffuse = !conserving;
-    if (material_is_lambertian(material))
-        return bsdf;
+/* The film is met at the angle whose Schlick weight is the mean over the visible facets. */
+KERNEL void bsdf_add_film(Bsdf *bsdf, Fresnel *metal, const BsdfRecipe *recipe, Vec2 albedo) {
+    const Layers *layers = &recipe->layers;
+    Facets *facets = &bsdf->facets;
+    float cosine = ggx_is_smooth(facets->alpha) ? bsdf->wo.z : 1.0f - powf(saturate(albedo.y / albedo.x), 0.2f);
+    FilmPath path = film_path(layers->film_ior, layers->film_thickness, thinner_side_cosine(cosine, facets->eta));
+    Vec3 over_dielectric = film_reflectance(&path, vec3_min(recipe->values.dielectric_f0, vec3_all(1.0f)));
+    facets->dielectric =
+        fresnel_with_film(facets->dielectric, vec3_scale(over_dielectric, recipe->values.specular), layers->film);
+    *metal = fresnel_with_film(*metal, film_reflectance(&path, metal->f0), layers->film);
+    facets->film = recipe->conserving ? layers->film : 0.0f;
+}
 
-    Vec2 albedo = albedo_of_reflection(tables, bsdf.wo.z, material->roughness);
-    float kept = conserving ? albedo.x : 1.0f;
-    Vec3 metal = vec3_scale(multiple_scattering_gain(material->base_color, kept), material->metallic);
-    Vec3 gain = multiple_scattering_gain(bsdf.dielectric_f0, kept);
-    Vec3 layer_f0 = vec3_mul(gain, bsdf.dielectric_f0), layer_f90 = vec3_scale(gain, bsdf.dielectric_f90);
+/* What one bounce off clear glass returns, on both sides together. */
+KERNEL Vec3 bsdf_glass_albedo(const Bsdf *bsdf, const MaterialValues *material, const AlbedoTables *tables,
+                              float white_albedo, uint32_t features) {
+    const Facets *facets = &bsdf->facets;
+    if (facets->eta == 1.0f)
+        return vec3_all(white_albedo);
+    Vec3 albedo = albedo_of_glass(tables, bsdf->wo.z, material->roughness, facets->eta);
+    Fresnel withheld = fresnel_between(facets_withheld(facets, facets->dielectric.f0, features),
+                                       facets_withheld(facets, facets->dielectric.f90, features));
+    return vec3_add(fresnel_albedo(withheld, vec2(albedo.x, albedo.y)), vec3_all(albedo.z));
+}
+
+/* `share` of the light reaches the facets. Returns what they should send on, summed over the channels, and leaves in
+ * `passed` what they leave to the diffuse base. */
+KERNEL float bsdf_add_facets(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTables *tables, float share,
+                             Vec3 *passed, uint32_t features) {
+    const MaterialValues *material = &recipe->values;
+    Facets *facets = &bsdf->facets;
+    Vec2 albedo = bsdf_shape_facets(bsdf, recipe, tables, features);
+    Fresnel metal = fresnel_between(material->base_color, vec3_all(1.0f));
+    if ((material->flags & features & FEATURE_IRIDESCENCE) && recipe->layers.film_thickness > 0.0f)
+        bsdf_add_film(bsdf, &metal, recipe, albedo);
+
+    float kept = recipe->conserving ? albedo.x : 1.0f;
     float transmission = features & FEATURE_TRANSMISSION ? material->transmission : 0.0f;
-    float opaque = (1.0f - material->metallic) * (1.0f - transmission);
-    float passed = conserving ? saturate(1.0f - vec3_largest(schlick_albedo(layer_f0, layer_f90, albedo))) : 1.0f;
+    float dielectric = share * (1.0f - material->metallic), opaque = dielectric * (1.0f - transmission);
+    Fresnel layer = fresnel_with_multiple_scattering(facets->dielectric, kept);
+    metal = fresnel_mul(fresnel_with_multiple_scattering(metal, kept), vec3_all(share * material->metallic));
+    facets->opaque = fresnel_add(metal, fresnel_mul(layer, vec3_all(opaque)));
+    *passed = vec3_scale(
+        recipe->conserving ? facets_passed(facets, fresnel_albedo(layer, albedo), features) : vec3_all(1.0f), opaque);
 
-    bsdf.opaque_f0 = vec3_add_scaled(vec3_mul(metal, material->base_color), layer_f0, opaque);
-    bsdf.opaque_f90 = vec3_add_scaled(metal, layer_f90, opaque);
-    bsdf.diffuse = vec3_scale(material->base_color, opaque * passed);
-    if (transmission > 0.0f)
-        bsdf_add_glass(&bsdf, material, tables, albedo.x, entering, conserving);
+    float expected = vec3_sum(fresnel_albedo(facets->opaque, albedo));
+    if (transmission > 0.0f) {
+        Vec3 once = recipe->conserving ? bsdf_glass_albedo(bsdf, material, tables, albedo.x, features) : vec3_all(1.0f);
+        float glass = dielectric * transmission;
+        facets->glass = vec3(glass / once.x, glass / once.y, glass / once.z);
+        expected += 3.0f * glass;
+    }
+    return expected;
+}
 
-    float facets = vec3_sum(schlick_albedo(bsdf.opaque_f0, bsdf.opaque_f90, albedo)) + 3.0f * bsdf.glass * albedo.x;
-    float diffuse = vec3_sum(bsdf.diffuse);
-    bsdf.facet_chance = diffuse > 0.0f ? facets / (facets + diffuse) : 1.0f;
+/* Facets and the diffuse base, which get `share` of the light. Returns what they should send on, likewise. */
+KERNEL float bsdf_add_base(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTables *tables, float share,
+                           uint32_t features) {
+    const MaterialValues *material = &recipe->values;
+    Facets *facets = &bsdf->facets;
+    facets->alpha = ggx_alpha(0.0f);
+    facets->opaque = fresnel_between(vec3_all(0.0f), vec3_all(0.0f));
+    facets->dielectric =
+        fresnel_between(vec3_scale(vec3_min(material->dielectric_f0, vec3_all(1.0f)), material->specular),
+                        vec3_all(material->specular));
+    facets->glass = vec3_all(0.0f);
+    facets->tint = vec3_mul(material->base_color, recipe->spectrum);
+    facets->eta = (features & FEATURE_TRANSMISSION) && (material->flags & MATERIAL_SOLID) ? material->ior : 1.0f;
+    facets->film = 0.0f;
+    Vec3 passed = vec3_all(share);
+    float specular =
+        material_is_lambertian(material) ? 0.0f : bsdf_add_facets(bsdf, recipe, tables, share, &passed, features);
+
+    Vec3 reflected = vec3_mul(material->base_color, passed), transmitted = vec3_all(0.0f);
+    if (material->flags & features & FEATURE_TRANSLUCENCY) {
+        reflected = vec3_scale(reflected, 1.0f - recipe->layers.translucency);
+        transmitted = vec3_mul(vec3_mul(recipe->layers.translucent_color, recipe->spectrum),
+                               vec3_scale(passed, recipe->layers.translucency));
+    }
+    bsdf->diffuse = diffuse_create(reflected, transmitted, features);
+    float diffuse = diffuse_albedo(&bsdf->diffuse, features);
+    bsdf->facet_chance = lobe_chance(specular, diffuse);
+    return specular + diffuse;
+}
+
+KERNEL Bsdf bsdf_create(const BsdfRecipe *recipe, const AlbedoTables *tables, uint32_t features) {
+    const Layers *layers = &recipe->layers;
+    uint32_t used = recipe->values.flags & features;
+    Bsdf bsdf;
+    bsdf.wo = vec3(recipe->wo.x, recipe->wo.y, float_max(recipe->wo.z, 1e-6f));
+    bsdf.fresnel_dims_diffuse = !recipe->conserving;
+    bsdf.coat = coat_none();
+    bsdf.sheen = sheen_none();
+    float share = 1.0f;
+    if (used & FEATURE_COAT) {
+        bsdf.coat =
+            coat_create(layers->coat, layers->coat_roughness, recipe->coat_normal, tables, bsdf.wo, recipe->conserving);
+        share = saturate(1.0f - bsdf.coat.albedo);
+    }
+    if (used & FEATURE_SHEEN) {
+        bsdf.sheen = sheen_create(vec3_scale(layers->sheen_color, share), layers->sheen_roughness, tables, bsdf.wo,
+                                  recipe->conserving);
+        share = saturate(share - vec3_largest(bsdf.sheen.color) * bsdf.sheen.white_albedo);
+    }
+
+    float base = bsdf_add_base(&bsdf, recipe, tables, share, features);
+    float sheen = vec3_sum(bsdf.sheen.color) * bsdf.sheen.white_albedo;
+    bsdf.sheen_chance = lobe_chance(sheen, base);
+    bsdf.coat_chance = lobe_chance(3.0f * bsdf.coat.albedo, sheen + base);
     return bsdf;
 }
 
-/* Whether any light sample can score: false for mirrors, clear glass and black. */
+/* ---- Asking ---- */
+
+KERNEL bool bsdf_has_coat(const Bsdf *bsdf, uint32_t features) {
+    return (features & FEATURE_COAT) && bsdf->coat_chance > 0.0f;
+}
+
+KERNEL bool bsdf_has_sheen(const Bsdf *bsdf, uint32_t features) {
+    return (features & FEATURE_SHEEN) && bsdf->sheen_chance > 0.0f;
+}
+
+KERNEL bool bsdf_transmits(const Bsdf *bsdf, uint32_t features) {
+    return facets_transmit(&bsdf->facets, features) || bsdf->diffuse.transmit_chance > 0.0f;
+}
+
+/* Whether a light sample from beyond the surface can score. */
+KERNEL bool bsdf_spreads_through(const Bsdf *bsdf, uint32_t features) {
+    return (facets_transmit(&bsdf->facets, features) && !ggx_is_smooth(bsdf->facets.alpha)) ||
+           bsdf->diffuse.transmit_chance > 0.0f;
+}
+
+/* Whether any can: false for mirrors, clear glass and black. */
 KERNEL bool bsdf_has_spread(const Bsdf *bsdf) {
-    return vec3_sum(bsdf->diffuse) > 0.0f || (bsdf->facet_chance > 0.0f && bsdf->alpha > 0.0f);
-}
-
-/* ---- One facet ---- */
-
-typedef struct Facet {
-    Vec3 reflected, transmitted;
-    float transmit_chance;
-} Facet;
-
-KERNEL Facet facet_response(const Bsdf *bsdf, float cosine, uint32_t features) {
-    Facet facet = {vec3_mix(bsdf->opaque_f0, bsdf->opaque_f90, schlick_weight(cosine)), vec3_all(0.0f), 0.0f};
-    if (!(features & FEATURE_TRANSMISSION) || bsdf->glass == 0.0f)
-        return facet;
-
-    Vec3 fresnel = vec3_all(1.0f);
-    if (bsdf->eta >= 1.0f || refracted_cosine(cosine, bsdf->eta) > 0.0f)
-        fresnel =
-            vec3_mix(bsdf->dielectric_f0, vec3_all(bsdf->dielectric_f90), glass_schlick_weight(cosine, bsdf->eta));
-    facet.reflected = vec3_add_scaled(facet.reflected, fresnel, bsdf->glass);
-    facet.transmitted = vec3_scale(bsdf->tint, bsdf->glass * saturate(1.0f - vec3_largest(fresnel)));
-    float transmitted = vec3_sum(facet.transmitted);
-    facet.transmit_chance = transmitted > 0.0f ? transmitted / (transmitted + vec3_sum(facet.reflected)) : 0.0f;
-    return facet;
-}
-
-/* A thin wall's transmission is its reflection, mirrored in the surface. */
-KERNEL Vec3 mirror_in_surface(Vec3 w) {
-    return vec3(w.x, w.y, -w.z);
+    return vec3_sum(bsdf->diffuse.reflected) > 0.0f || bsdf->diffuse.transmit_chance > 0.0f ||
+           bsdf->sheen_chance > 0.0f || !ggx_is_smooth(bsdf->facets.alpha) || !ggx_is_smooth(bsdf->coat.alpha);
 }
 
 /* ---- Evaluating and sampling ---- */
 
-KERNEL BsdfValue bsdf_value(Vec3 value, float pdf) {
-    BsdfValue result = {value, pdf};
-    return result;
-}
-
-KERNEL BsdfValue facets_eval(const Bsdf *bsdf, Vec3 wi, uint32_t features) {
-    bool transmits = wi.z < 0.0f;
-    bool refracts = (features & FEATURE_TRANSMISSION) && transmits && bsdf->eta != 1.0f;
-    Vec3 sum = refracts ? vec3_add_scaled(bsdf->wo, wi, bsdf->eta) : vec3_add(bsdf->wo, vec3(wi.x, wi.y, fabsf(wi.z)));
-    Vec3 normal = vec3_normalize(sum.z < 0.0f ? vec3_negate(sum) : sum);
-    float cosine = vec3_dot(bsdf->wo, normal);
-
-    /* The cosine times the Jacobian from facet normals to directions (Walter et al. 2007). */
-    float projection = refracts ? cosine * -vec3_dot(wi, normal) * square(bsdf->eta) / vec3_dot(sum, sum) : 0.25f;
-    if (!(cosine > 0.0f && projection > 0.0f))
-        return bsdf_value(vec3_all(0.0f), 0.0f);
-
-    Facet facet = facet_response(bsdf, cosine, features);
-    float density = ggx_visible_density_over_cosine(bsdf->alpha, bsdf->wo, normal) * projection;
-    return bsdf_value(vec3_scale(transmits ? facet.transmitted : facet.reflected,
-                                 density * ggx_unshadowed(bsdf->alpha, bsdf->wo, wi)),
-                      density * (transmits ? facet.transmit_chance : 1.0f - facet.transmit_chance));
-}
-
-KERNEL BsdfValue diffuse_eval(const Bsdf *bsdf, Vec3 wi) {
-    float pdf = float_max(wi.z, 0.0f) * INV_PI;
-    float passed = 1.0f;
-    if (bsdf->fresnel_dims_diffuse) {
-        float weight = schlick_weight(safe_sqrt(0.5f + 0.5f * vec3_dot(bsdf->wo, wi)));
-        passed -= float_mix(vec3_largest(bsdf->dielectric_f0), bsdf->dielectric_f90, weight);
-    }
-    return bsdf_value(vec3_scale(bsdf->diffuse, pdf * passed), pdf);
-}
-
 /* Leaves out smooth lobes. */
 KERNEL BsdfValue bsdf_eval(const Bsdf *bsdf, Vec3 wi, uint32_t features) {
-    BsdfValue total = diffuse_eval(bsdf, wi);
-    total.pdf *= 1.0f - bsdf->facet_chance;
-    if (bsdf->facet_chance > 0.0f && bsdf->alpha > 0.0f) {
-        BsdfValue facets = facets_eval(bsdf, wi, features);
-        total.value = vec3_add(total.value, facets.value);
-        total.pdf += bsdf->facet_chance * facets.pdf;
+    BsdfValue total = diffuse_eval(&bsdf->diffuse, wi, features);
+    if (bsdf->fresnel_dims_diffuse) {
+        float cosine = safe_sqrt(0.5f + 0.5f * vec3_dot(bsdf->wo, vec3(wi.x, wi.y, fabsf(wi.z))));
+        Vec3 fresnel = fresnel_at(bsdf->facets.dielectric, schlick_weight(cosine));
+        total.value = vec3_scale(total.value, 1.0f - vec3_largest(fresnel));
     }
+    if (bsdf->facet_chance > 0.0f)
+        total = bsdf_value_add(total, facets_eval(&bsdf->facets, bsdf->wo, wi, features), bsdf->facet_chance);
+    if (bsdf_has_sheen(bsdf, features))
+        total = bsdf_value_add(total, sheen_eval(&bsdf->sheen, bsdf->wo, wi), bsdf->sheen_chance);
+    if (bsdf_has_coat(bsdf, features))
+        total = bsdf_value_add(total, coat_eval(&bsdf->coat, bsdf->wo, wi), bsdf->coat_chance);
     return total;
 }
 
-KERNEL BsdfSample bsdf_sample(const Bsdf *bsdf, Vec2 u, uint32_t features) {
-    BsdfSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f};
-    if (choose(bsdf->facet_chance, &u.x)) {
-        /* A hash stands in for a third dimension, which only rough glass needs. */
-        bool smooth = bsdf->alpha == 0.0f;
-        float u_side = smooth ? u.x : unit_float(hash_pair(float_to_bits(u.x), float_to_bits(u.y)));
-        Vec3 normal = smooth ? vec3(0.0f, 0.0f, 1.0f) : ggx_sample_visible(bsdf->alpha, bsdf->wo, u);
-        Facet facet = facet_response(bsdf, vec3_dot(bsdf->wo, normal), features);
-        bool transmits = (features & FEATURE_TRANSMISSION) && u_side < facet.transmit_chance;
-
-        sample.wi = vec3_reflect(bsdf->wo, normal);
-        if (transmits)
-            sample.wi = bsdf->eta == 1.0f ? mirror_in_surface(sample.wi) : refract(bsdf->wo, normal, bsdf->eta);
-        if (transmits != (sample.wi.z < 0.0f))
-            return sample;
-        if (smooth) {
-            float chance = bsdf->facet_chance * (transmits ? facet.transmit_chance : 1.0f - facet.transmit_chance);
-            sample.weight = vec3_scale(transmits ? facet.transmitted : facet.reflected, 1.0f / chance);
-            return sample;
-        }
-    } else {
-        sample.wi = cosine_sample(u);
+/* `chance` is that of the lobe that was picked. */
+KERNEL LobeSample bsdf_sample_lobe(const Bsdf *bsdf, Vec2 u, float *chance, uint32_t features) {
+    *chance = 1.0f;
+    if (bsdf_has_coat(bsdf, features)) {
+        *chance = bsdf->coat_chance;
+        if (choose(bsdf->coat_chance, &u.x))
+            return coat_sample(&bsdf->coat, bsdf->wo, u);
+        *chance = 1.0f - bsdf->coat_chance;
     }
+    if (bsdf_has_sheen(bsdf, features)) {
+        if (choose(bsdf->sheen_chance, &u.x))
+            return sheen_sample(u);
+        *chance *= 1.0f - bsdf->sheen_chance;
+    }
+    if (!choose(bsdf->facet_chance, &u.x))
+        return diffuse_sample(&bsdf->diffuse, u, features);
+    *chance *= bsdf->facet_chance;
+    return facets_sample(&bsdf->facets, bsdf->wo, u, features);
+}
 
-    BsdfValue total = bsdf_eval(bsdf, sample.wi, features);
+KERNEL BsdfSample bsdf_sample(const Bsdf *bsdf, Vec2 u, uint32_t features) {
+    float chance;
+    LobeSample lobe = bsdf_sample_lobe(bsdf, u, &chance, features);
+    BsdfSample sample = {lobe.wi, vec3_all(0.0f), 0.0f};
+    if (!lobe.spread) {
+        sample.weight = vec3_scale(lobe.weight, 1.0f / chance);
+        return sample;
+    }
+    BsdfValue total = bsdf_eval(bsdf, lobe.wi, features);
     if (total.pdf > 0.0f) {
         sample.weight = vec3_scale(total.value, 1.0f / total.pdf);
         sample.pdf = total.pdf;

@@ -11,12 +11,20 @@ enum {
     FEATURE_ENVIRONMENT = 1 << 5,
     FEATURE_EMITTERS = 1 << 6,
     FEATURE_PUNCTUAL = 1 << 7,
-    FEATURE_HISTORY = 1 << 8,       /* Absorbing media or light linking, for which a path remembers more. */
+    FEATURE_HISTORY = 1 << 8,       /* Media or light linking, for which a path remembers more. */
     FEATURE_RARE = 1 << 9,          /* Other maps, UV transforms, vertex colours, unlit materials, the glTF BRDF. */
     FEATURE_LIGHT_CHOICE = 1 << 10, /* More than one light, the sky included. */
     FEATURE_LAMPS = 1 << 11,
     FEATURE_PANES = 1 << 12, /* Punctual lights, and smooth thin walls for their shadow rays to cross. */
-    FEATURE_ALL = (1 << 13) - 1,
+    /* These are also the flags of the materials that use them. */
+    FEATURE_COAT = 1 << 25,
+    FEATURE_SHEEN = 1 << 26,
+    FEATURE_ANISOTROPY = 1 << 27,
+    FEATURE_IRIDESCENCE = 1 << 28,
+    FEATURE_TRANSLUCENCY = 1 << 29,
+    FEATURE_DISPERSION = 1 << 30,
+    FEATURES_OF_LAYERS = 63 << 25,
+    FEATURE_ALL = ((1 << 13) - 1) | FEATURES_OF_LAYERS,
     FEATURES_WITH_HISTORY = FEATURE_HISTORY | FEATURE_LIGHT_CHOICE,
     FEATURES_OF_TRACING = FEATURE_ALPHA | FEATURE_SHAPES | FEATURE_INSTANCES | FEATURE_PANES,
 };

@@ -3,6 +3,7 @@
 
 #include "kernel/light_tree.h"
 #include "kernel/ray.h"
+#include "kernel/shading_normal.h"
 #include "kernel/shape_light.h"
 #include "kernel/triangle_light.h"
 
@@ -25,18 +26,33 @@ KERNEL float light_sample_aim(LightSample *sample, Vec3 from, SurfacePoint point
     return distance;
 }
 
+/* Mirroring swapped the light's last two corners. */
+KERNEL Hit triangle_light_hit(const Light *light, uint32_t instance_flags, Vec2 uv) {
+    return hit_at(light->instance, light->triangle, instance_flags & INSTANCE_MIRRORED ? vec2(uv.y, uv.x) : uv);
+}
+
+/* Under its coat, if it has one. */
 KERNEL Vec3 triangle_light_radiance(const KernelScene *scene, const Light *light, Vec2 uv, uint32_t features) {
     if (!(features & (FEATURE_TEXTURES | FEATURE_ALPHA)) || !(light->flags & LIGHT_VARIES))
         return light->strength;
     Instance instance = LOAD(&scene->geometry.instances[light->instance]);
     const Material *material = &scene->materials[instance.material];
-    /* Mirroring swapped the light's last two corners. */
-    Hit hit = hit_at(light->instance, light->triangle, instance.flags & INSTANCE_MIRRORED ? vec2(uv.y, uv.x) : uv);
+    Hit hit = triangle_light_hit(light, instance.flags, uv);
     MaterialInputs inputs = hit_inputs(&scene->geometry, hit, instance.flags, features);
     Vec3 radiance = material_emission(material, material->values.flags, &inputs, features);
     if ((features & FEATURE_ALPHA) && (instance.flags & INSTANCE_ALPHA))
         radiance = vec3_scale(radiance, material_coverage(material, &inputs, features));
     return radiance;
+}
+
+/* What a ray along `direction` finds. */
+KERNEL Vec3 triangle_light_seen(const KernelScene *scene, const Light *light, Vec2 uv, Vec3 direction,
+                                uint32_t features) {
+    Vec3 radiance = triangle_light_radiance(scene, light, uv, features);
+    if (!(features & scene->features & FEATURE_COAT))
+        return radiance;
+    Hit hit = triangle_light_hit(light, scene->geometry.instances[light->instance].flags, uv);
+    return vec3_scale(radiance, hit_emission_through_coat(scene, hit, direction, features));
 }
 
 KERNEL void triangle_light_sample(LightSample *sample, const KernelScene *scene, const Light *light, Vec3 from, Vec2 u,
@@ -45,7 +61,7 @@ KERNEL void triangle_light_sample(LightSample *sample, const KernelScene *scene,
     Vec2 uv = triangle_view_sample(&view, u);
     float distance = light_sample_aim(sample, from, triangle_point(light->a, light->b, light->c, uv));
     sample->pdf = triangle_view_pdf(&view, distance);
-    sample->radiance = triangle_light_radiance(scene, light, uv, features);
+    sample->radiance = triangle_light_seen(scene, light, uv, sample->direction, features);
 }
 
 KERNEL void shape_light_sample(LightSample *sample, const KernelScene *scene, const Light *light, Vec3 from, Vec2 u) {

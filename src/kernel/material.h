@@ -2,21 +2,27 @@
 #pragma once
 
 #include "kernel/feature.h"
+#include "kernel/layers.h"
 #include "kernel/texture.h"
 
-/* The low bits of a material's flags say which TextureSlots are filled. */
+/* The low bits of a material's flags say which TextureSlots are filled, and the high ones are the FEATURES_OF_LAYERS
+ * that it uses. These lie between. */
 enum {
-    MATERIAL_PANE = 1 << 23, /* May pass light undeviated, as a smooth thin wall. */
-    MATERIAL_SOLID = 1 << 24,
-    MATERIAL_DOUBLE_SIDED = 1 << 25,
-    MATERIAL_EMITS = 1 << 26,
-    MATERIAL_UNLIT = 1 << 27,
-    MATERIAL_BLEND = 1 << 28,
-    MATERIAL_ABSORBS = 1 << 29,
-    MATERIAL_MAPS_UVS = 1 << 30, /* Some slot has a UV transform or reads the second set. */
+    MATERIAL_PANE = 1 << 17, /* May pass light undeviated, as a smooth thin wall. */
+    MATERIAL_SOLID = 1 << 18,
+    MATERIAL_DOUBLE_SIDED = 1 << 19,
+    MATERIAL_EMITS = 1 << 20,
+    MATERIAL_UNLIT = 1 << 21,
+    MATERIAL_BLEND = 1 << 22,
+    MATERIAL_ABSORBS = 1 << 23,
+    MATERIAL_MAPS_UVS = 1 << 24, /* Some slot has a UV transform or reads the second set. */
 };
+static_assert(1 << SLOT_COUNT <= MATERIAL_PANE && 2 * MATERIAL_MAPS_UVS <= FEATURE_COAT, "flags must not overlap");
 
-/* All that the BSDF needs. Textures multiply these. */
+/* At exactly 1, refraction through rough facets has no finite density. */
+#define LEAST_SOLID_IOR 1.001f
+
+/* What every BSDF needs. Textures multiply these. */
 typedef struct MaterialValues {
     alignas(16) Vec3 base_color;
     uint32_t flags;
@@ -38,6 +44,10 @@ typedef struct Material {
     float normal_scale;
     Vec3 absorption;
     float alpha, alpha_cutoff;
+    float dispersion;
+    uint32_t medium_bit;       /* Names a solid in a set of them. The thirty-third shares the first's. */
+    uint32_t overlapped_media; /* The set that it shares some space with. */
+    Layers layers;
     TextureHandle textures[SLOT_COUNT];
     UvTransform uv_transforms[SLOT_COUNT];
 } Material;
@@ -88,6 +98,41 @@ KERNEL MaterialValues material_values(const Material *material, const MaterialIn
                                     vec4_xyz(material_texel(material, flags, SLOT_SPECULAR_COLOR, inputs, features)));
     values.transmission *= material_texel(material, flags, SLOT_TRANSMISSION, inputs, features).x;
     return values;
+}
+
+/* The map gives a direction, which the material's own then turns, and a strength. */
+KERNEL void layers_apply_anisotropy_map(Layers *layers, Vec4 texel) {
+    Vec2 turn = layers->anisotropy_direction, mapped = vec2(2.0f * texel.x - 1.0f, 2.0f * texel.y - 1.0f);
+    layers->anisotropy_direction = vec2(turn.x * mapped.x - turn.y * mapped.y, turn.y * mapped.x + turn.x * mapped.y);
+    layers->anisotropy *= texel.z;
+}
+
+KERNEL Layers material_layers(const Material *material, uint32_t flags, const MaterialInputs *inputs,
+                              uint32_t features) {
+    Layers layers = material->layers;
+    uint32_t used = flags & features;
+    if (used & FEATURE_COAT) {
+        layers.coat *= material_texel(material, flags, SLOT_COAT, inputs, features).x;
+        layers.coat_roughness *= material_texel(material, flags, SLOT_COAT_ROUGHNESS, inputs, features).y;
+    }
+    if (used & FEATURE_SHEEN) {
+        Vec4 color = material_texel(material, flags, SLOT_SHEEN_COLOR, inputs, features);
+        layers.sheen_color = vec3_mul(layers.sheen_color, vec4_xyz(color));
+        layers.sheen_roughness *= material_texel(material, flags, SLOT_SHEEN_ROUGHNESS, inputs, features).w;
+    }
+    if ((used & FEATURE_ANISOTROPY) && material_has_texture(flags, SLOT_ANISOTROPY, features))
+        layers_apply_anisotropy_map(&layers, material_texel(material, flags, SLOT_ANISOTROPY, inputs, features));
+    if (used & FEATURE_IRIDESCENCE) {
+        layers.film *= material_texel(material, flags, SLOT_FILM, inputs, features).x;
+        layers.film_thickness = float_mix(layers.film_thinnest, layers.film_thickness,
+                                          material_texel(material, flags, SLOT_FILM_THICKNESS, inputs, features).y);
+    }
+    if (used & FEATURE_TRANSLUCENCY) {
+        Vec4 color = material_texel(material, flags, SLOT_TRANSLUCENT_COLOR, inputs, features);
+        layers.translucent_color = vec3_mul(layers.translucent_color, vec4_xyz(color));
+        layers.translucency *= material_texel(material, flags, SLOT_TRANSLUCENCY, inputs, features).w;
+    }
+    return layers;
 }
 
 KERNEL Vec3 material_emission(const Material *material, uint32_t flags, const MaterialInputs *inputs,

@@ -76,7 +76,7 @@ KERNEL Vec3 lamps_found(const KernelScene *scene, const Frame *frame, const Path
             Crossing crossing = triangle_cross(&ray, light.a, light.b, light.c, 0);
             if (!(crossing.t > 0.0f && crossing.t < length) || (crossing.back && !(light.flags & LIGHT_DOUBLE_SIDED)))
                 continue;
-            Vec3 radiance = vec3_mul(triangle_light_radiance(scene, &light, crossing.uv, features),
+            Vec3 radiance = vec3_mul(triangle_light_seen(scene, &light, crossing.uv, direction, features),
                                      media_transmittance(scene, path->history.media, crossing.t, features));
             Vec3 point = vec3_add_scaled(origin, direction, crossing.t);
             sum = vec3_add_scaled(sum, radiance, emitter_weight(scene, frame, path, k, point, features));

@@ -17,6 +17,7 @@ typedef struct Surface {
     SurfacePoint point;
     Vec3 shading_normal;     /* On the side of point.normal. */
     Vec3 tangent, bitangent; /* Zero where the mesh has none. */
+    float bulge;             /* The height along point.normal that clears the surface which the vertex normals imply. */
     MaterialInputs inputs;
     uint32_t flags, material, light;
 } Surface;
@@ -106,6 +107,14 @@ KERNEL Vec3 packed_direction_mix(uint32_t a, uint32_t b, uint32_t c, Vec2 uv) {
     return barycentric_mix(direction_unpack(a), direction_unpack(b), direction_unpack(c), uv);
 }
 
+/* The mean height of the corners' tangent planes above `point`, along their normals. */
+KERNEL float triangle_bulge(const Vertex *a, const Vertex *b, const Vertex *c, Vec3 point, Vec2 uv) {
+    Vec3 heights = vec3(vec3_dot(vec3_sub(a->position, point), direction_unpack(a->normal)),
+                        vec3_dot(vec3_sub(b->position, point), direction_unpack(b->normal)),
+                        vec3_dot(vec3_sub(c->position, point), direction_unpack(c->normal)));
+    return vec3_dot(heights, vec3(1.0f - uv.x - uv.y, uv.x, uv.y));
+}
+
 KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hit hit, uint32_t features) {
     Triangle corners = LOAD(&geometry->triangles[hit.triangle]);
     Vertex a = LOAD(&geometry->vertices[corners.a]), b = LOAD(&geometry->vertices[corners.b]);
@@ -115,8 +124,11 @@ KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hi
     surface->inputs = triangle_inputs(geometry, corners, surface->flags, uv, features);
 
     Vec3 normal = surface->point.normal;
-    if (surface->flags & INSTANCE_NORMALS)
+    if (surface->flags & INSTANCE_NORMALS) {
         normal = packed_direction_mix(a.normal, b.normal, c.normal, uv);
+        float bulge = triangle_bulge(&a, &b, &c, surface->point.position, uv);
+        surface->bulge = vec3_dot(normal, surface->point.normal) < 0.0f ? -bulge : bulge;
+    }
     float handedness = a.bitangent_sign;
     if ((features & FEATURE_TEXTURES) && (surface->flags & INSTANCE_TANGENTS))
         surface->tangent = packed_direction_mix(a.tangent, b.tangent, c.tangent, uv);
@@ -124,6 +136,7 @@ KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hi
     if ((features & FEATURE_INSTANCES) && (surface->flags & INSTANCE_SHARED)) {
         const Instance *instance = &geometry->instances[hit.instance];
         Affine to_world = LOAD(&instance->to_world), to_object = LOAD(&instance->to_object);
+        surface->bulge /= vec3_length(affine_transposed_vector(to_object, surface->point.normal));
         surface->point = surface_point_to_world(surface->point, to_world, to_object);
         normal = affine_transposed_vector(to_object, normal);
         surface->tangent = affine_vector(to_world, surface->tangent);
@@ -144,6 +157,7 @@ KERNEL Surface surface_at(const Geometry *geometry, Hit hit, uint32_t features) 
     surface.material = head.material;
     surface.light = head.first_light;
     surface.tangent = surface.bitangent = vec3_all(0.0f);
+    surface.bulge = 0.0f;
     if ((features & FEATURE_SHAPES) && (head.flags & INSTANCE_SHAPE)) {
         surface.point = shape_surface_point(instance, head.flags, hit);
         surface.shading_normal = surface.point.normal;
@@ -154,29 +168,4 @@ KERNEL Surface surface_at(const Geometry *geometry, Hit hit, uint32_t features) 
             surface.light += hit.triangle - head.first_triangle;
     }
     return surface;
-}
-
-/* The shading normal with the material's normal map applied. */
-KERNEL Vec3 surface_mapped_normal(const Surface *surface, const Material *material, uint32_t material_flags,
-                                  uint32_t features) {
-    if (!material_has_texture(material_flags, SLOT_NORMAL, features))
-        return surface->shading_normal;
-    Vec4 texel = material_texel(material, material_flags, SLOT_NORMAL, &surface->inputs, features);
-    Basis frame = {surface->tangent, surface->bitangent, surface->shading_normal};
-    float scale = material->normal_scale;
-    Vec3 tilted = vec3((2.0f * texel.x - 1.0f) * scale, (2.0f * texel.y - 1.0f) * scale, fabsf(2.0f * texel.z - 1.0f));
-    return vec3_normalize_or(basis_to_world(frame, tilted), surface->shading_normal);
-}
-
-/* Bends a shading normal just enough for its mirror direction to clear the true surface, which would otherwise show as
- * black patches (Keller et al. 2017, "The Iray Light Transport Simulation and Rendering System", A.3). Both normals
- * are on the side of `wo`. */
-KERNEL Vec3 normal_for_reflection(Vec3 shading_normal, Vec3 true_normal, Vec3 wo) {
-    Vec3 mirrored = vec3_reflect(wo, shading_normal);
-    float least = float_min(0.5f * vec3_dot(wo, true_normal), 0.02f);
-    float height = vec3_dot(mirrored, true_normal);
-    if (height >= least && vec3_dot(wo, shading_normal) > 0.0f)
-        return shading_normal;
-    Vec3 lifted = vec3_normalize_or(vec3_add_scaled(mirrored, true_normal, least - height), true_normal);
-    return vec3_normalize_or(vec3_add(wo, lifted), true_normal);
 }

@@ -1,8 +1,12 @@
-/* A path's meeting with a surface: the BSDF in world space, with the true surface kept watertight. */
+/* A path's meeting with a surface: the BSDF in world space, with the true surface kept watertight.
+ *
+ * A ray crosses the surface only if the material transmits and both the shading and the true normal say so. Any other
+ * leaves from the near side, so no light leaks. If it points into the surface it meets it again, as it would a bump,
+ * so none is lost. */
 #pragma once
 
-#include "kernel/bsdf.h"
-#include "kernel/path_state.h"
+#include "kernel/boundary.h"
+#include "kernel/shading_normal.h"
 
 /* A surface as the arriving path sees it. */
 typedef struct Arrival {
@@ -14,6 +18,8 @@ typedef struct Arrival {
 
 typedef struct PathVertex {
     SurfacePoint point; /* Its normal is turned to the side that the path came from. */
+    float bulge;        /* How far the smooth surface stands out on that side. */
+    bool transmits;
     Basis frame;
     Bsdf bsdf;
     Media media, media_beyond; /* On that side, and on the other. */
@@ -28,75 +34,49 @@ KERNEL Arrival arrival_at(const KernelScene *scene, Hit hit, Vec3 direction, uin
     return arrival;
 }
 
-KERNEL PathVertex vertex_create(const KernelScene *scene, const Frame *frame, Path *path, const Arrival *arrival,
-                                uint32_t features) {
-    const Surface *surface = &arrival->surface;
-    const MaterialValues *values = &arrival->values;
-    PathVertex vertex;
-    Vec3 normal = surface_mapped_normal(surface, &scene->materials[surface->material], values->flags, features);
-    vertex.point = surface->point;
-    if (!arrival->front) {
-        vertex.point.normal = vec3_negate(vertex.point.normal);
-        normal = vec3_negate(normal);
-    }
-    if (!material_is_lambertian(values))
-        normal = normal_for_reflection(normal, vertex.point.normal, arrival->wo);
-    vertex.frame = basis_about(normal);
-    vertex.bsdf = bsdf_create(values, scene->albedo, basis_to_local(vertex.frame, arrival->wo), arrival->front,
-                              !(features & FEATURE_RARE) || frame->conserving, features);
-    vertex.media = vertex.media_beyond = path->history.media;
-    if (values->flags & MATERIAL_SOLID)
-        vertex.media_beyond.material =
-            arrival->front && (values->flags & MATERIAL_ABSORBS) ? surface->material : NO_INDEX;
-    return vertex;
-}
-
-/* Whether any light sample can score, and whether one from beyond the surface can. */
-KERNEL bool vertex_has_spread(const PathVertex *vertex) {
-    return bsdf_has_spread(&vertex->bsdf);
-}
-
-KERNEL bool vertex_spreads_through(const PathVertex *vertex, uint32_t features) {
-    return (features & FEATURE_TRANSMISSION) && vertex->bsdf.glass > 0.0f && vertex->bsdf.alpha > 0.0f;
-}
-
-/* Shading normals must not let light through a surface, or reflect it from the far side. */
-KERNEL bool vertex_allows(const PathVertex *vertex, Vec3 local, Vec3 world) {
-    return local.z * vec3_dot(world, vertex->point.normal) > 0.0f;
-}
-
-KERNEL BsdfValue vertex_eval(const PathVertex *vertex, Vec3 direction, uint32_t features) {
-    Vec3 wi = basis_to_local(vertex->frame, direction);
-    return vertex_allows(vertex, wi, direction) ? bsdf_eval(&vertex->bsdf, wi, features)
-                                                : bsdf_value(vec3_all(0.0f), 0.0f);
-}
-
-/* The sample's direction is in world space. */
-KERNEL BsdfSample vertex_sample(const PathVertex *vertex, Sampler sampler, uint32_t features) {
-    BsdfSample sample = bsdf_sample(&vertex->bsdf, unit_square(sampler_pair(sampler, DIMENSION_SCATTER)), features);
-    Vec3 direction = vec3_normalize(basis_to_world(vertex->frame, sample.wi));
-    if (!vertex_allows(vertex, sample.wi, direction))
-        sample.weight = vec3_all(0.0f);
-    sample.wi = direction;
-    return sample;
-}
-
-/* Where a ray along `direction` starts, and what it is then inside. */
-KERNEL Vec3 vertex_departure(const PathVertex *vertex, Vec3 direction) {
-    return surface_departure(vertex->point, direction);
-}
-
-KERNEL Media vertex_media(const PathVertex *vertex, Vec3 direction) {
-    return vec3_dot(direction, vertex->point.normal) < 0.0f ? vertex->media_beyond : vertex->media;
-}
-
 /* The radiance that leaves toward the path, before light linking and MIS. */
 KERNEL Vec3 arrival_emission(const KernelScene *scene, const Arrival *arrival, uint32_t features) {
     uint32_t flags = arrival->values.flags;
     if (!(features & FEATURE_EMITTERS) || !(flags & MATERIAL_EMITS) ||
         !(arrival->front || (flags & MATERIAL_DOUBLE_SIDED)))
         return vec3_all(0.0f);
-    return material_emission(&scene->materials[arrival->surface.material], flags, &arrival->surface.inputs, features);
+    const Material *material = &scene->materials[arrival->surface.material];
+    return vec3_scale(material_emission(material, flags, &arrival->surface.inputs, features),
+                      emission_through_coat(&arrival->surface, material, flags, arrival->wo, features));
+}
+
+/* ---- Building ---- */
+
+/* On the side of the path. */
+KERNEL Vec3 arrival_normal(const Arrival *arrival, const Material *material, TextureSlot slot, bool reflects,
+                           uint32_t features) {
+    float side = arrival->front ? 1.0f : -1.0f;
+    Vec3 normal = vec3_scale(mapped_normal(&arrival->surface, material, arrival->values.flags, slot, features), side);
+    return reflects ? normal_for_reflection(normal, vec3_scale(arrival->surface.point.normal, side), arrival->wo)
+                    : normal;
+}
+
+/* As the material would be between air and air. `shading` gets the frame that the recipe's directions are in. */
+KERNEL BsdfRecipe arrival_recipe(const KernelScene *scene, const Frame *frame, const Arrival *arrival, Basis *shading,
+                                 uint32_t features) {
+    const Material *material = &scene->materials[arrival->surface.material];
+    uint32_t used = arrival->values.flags & features;
+    BsdfRecipe recipe;
+    recipe.values = arrival->values;
+    recipe.layers = material_layers(material, arrival->values.flags, &arrival->surface.inputs, features);
+    recipe.spectrum = vec3_all(1.0f);
+    recipe.conserving = !(features & FEATURE_RARE) || frame->conserving;
+
+    bool reflects = !material_is_lambertian(&recipe.values) || (used & (FEATURE_SHEEN | FEATURE_TRANSLUCENCY));
+    *shading = basis_about(arrival_normal(arrival, material, SLOT_NORMAL, reflects, features));
+    if (used & FEATURE_ANISOTROPY)
+        *shading = frame_along(*shading, &arrival->surface, recipe.layers.anisotropy_direction);
+    recipe.wo = basis_to_local(*shading, arrival->wo);
+    recipe.coat_normal = vec3(0.0f, 0.0f, 1.0f);
+    if (used & FEATURE_COAT)
+        recipe.coat_normal =
+            basis_to_local(*shading, arrival_normal(arrival, material, SLOT_COAT_NORMAL, true, features));
+    return recipe;
 }
 
 /* The share of light that a smooth thin wall passes undeviated: the mean weight of such samples. */
@@ -104,8 +84,77 @@ KERNEL Vec3 arrival_straight_through(const KernelScene *scene, const Frame *fram
                                      uint32_t features) {
     if (!(arrival->values.flags & MATERIAL_PANE) || arrival->values.roughness >= SMOOTH_ROUGHNESS)
         return vec3_all(0.0f);
-    Path path;
-    path.history = path_history_none();
-    PathVertex vertex = vertex_create(scene, frame, &path, arrival, features);
-    return facet_response(&vertex.bsdf, vertex.bsdf.wo.z, features).transmitted;
+    Basis shading;
+    BsdfRecipe recipe = arrival_recipe(scene, frame, arrival, &shading, features);
+    recipe.values.flags &= ~(uint32_t)MATERIAL_SOLID; /* This and the next tell the compiler what it can leave out. */
+    recipe.values.roughness = 0.0f;
+    Bsdf bsdf = bsdf_create(&recipe, scene->albedo, features);
+    return ggx_is_smooth(bsdf.facets.alpha) ? facet_response(&bsdf.facets, bsdf.wo.z, features).transmitted
+                                            : vec3_all(0.0f);
+}
+
+KERNEL PathVertex vertex_create(const KernelScene *scene, const Frame *frame, const Path *path, const Arrival *arrival,
+                                uint32_t features) {
+    const Surface *surface = &arrival->surface;
+    PathVertex vertex;
+    float side = arrival->front ? 1.0f : -1.0f;
+    vertex.point = surface->point;
+    vertex.point.normal = vec3_scale(surface->point.normal, side);
+    vertex.bulge = float_max(surface->bulge * side, 0.0f);
+
+    BsdfRecipe recipe = arrival_recipe(scene, frame, arrival, &vertex.frame, features);
+    vertex.media = vertex.media_beyond = path->history.media;
+    if ((features & FEATURE_TRANSMISSION) && (recipe.values.flags & MATERIAL_SOLID))
+        vertex.media_beyond = boundary_meet(scene, frame, path, surface->material, arrival->front, &recipe, features);
+    vertex.bsdf = bsdf_create(&recipe, scene->albedo, features);
+    vertex.transmits = bsdf_transmits(&vertex.bsdf, features);
+    return vertex;
+}
+
+/* ---- Scattering ---- */
+
+/* Whether any light sample can score, and whether one from under the shading normal's horizon can. */
+KERNEL bool vertex_has_spread(const PathVertex *vertex) {
+    return bsdf_has_spread(&vertex->bsdf);
+}
+
+KERNEL bool vertex_spreads_through(const PathVertex *vertex, uint32_t features) {
+    const Bsdf *bsdf = &vertex->bsdf;
+    return bsdf_spreads_through(bsdf, features) || (bsdf_has_coat(bsdf, features) && bsdf->coat.normal.z < 0.99999f);
+}
+
+KERNEL bool vertex_dips(const PathVertex *vertex, Vec3 direction) {
+    return vec3_dot(direction, vertex->point.normal) < 0.0f;
+}
+
+KERNEL bool vertex_crosses(const PathVertex *vertex, Vec3 direction) {
+    return vertex->transmits && vertex_dips(vertex, direction) && vec3_dot(direction, vertex->frame.z) < 0.0f;
+}
+
+/* For a light sample. It is black where the surface is sure to shadow itself. */
+KERNEL BsdfValue vertex_eval(const PathVertex *vertex, Vec3 direction, uint32_t features) {
+    if (vertex->bulge == 0.0f && vertex_dips(vertex, direction) && !vertex_crosses(vertex, direction))
+        return bsdf_value_none();
+    return bsdf_eval(&vertex->bsdf, basis_to_local(vertex->frame, direction), features);
+}
+
+/* The sample's direction is in world space. */
+KERNEL BsdfSample vertex_sample(const PathVertex *vertex, Sampler sampler, uint32_t features) {
+    BsdfSample sample = bsdf_sample(&vertex->bsdf, unit_square(sampler_pair(sampler, DIMENSION_SCATTER)), features);
+    sample.wi = vec3_normalize(basis_to_world(vertex->frame, sample.wi));
+    return sample;
+}
+
+/* Where a ray along `direction` starts. One that the smooth surface would let by, but the flat triangle would not,
+ * starts above the smooth one. That takes the steps out of a shadow's edge (Hanika 2021, "Hacking the Shadow
+ * Terminator"), and moves no other ray. */
+KERNEL Vec3 vertex_departure(const PathVertex *vertex, Vec3 direction) {
+    float height = vertex->point.clearance + (vertex_dips(vertex, direction) ? vertex->bulge : 0.0f);
+    return vec3_add_scaled(vertex->point.position, vertex->point.normal,
+                           vertex_crosses(vertex, direction) ? -vertex->point.clearance : height);
+}
+
+/* What it is then inside. */
+KERNEL Media vertex_media(const PathVertex *vertex, Vec3 direction) {
+    return vertex_crosses(vertex, direction) ? vertex->media_beyond : vertex->media;
 }

@@ -40,8 +40,8 @@ static void plan_meshes(Layout *layout) {
             continue;
         MeshPlan *plan = &layout->plans[instance->mesh];
         repeated += plan->uses++ ? plan->mesh.triangle_count : 0;
-        const SceneTexture *map = &scene->materials[instance->material].textures[SLOT_NORMAL];
-        if (map->image && !plan->mesh.tangents && plan->mesh.uvs[map->uv_set]) {
+        const SceneTexture *map = scene_tangent_slot(&scene->materials[instance->material]);
+        if (map && !plan->mesh.tangents && plan->mesh.uvs[map->uv_set]) {
             plan->needs_tangents = true;
             plan->tangent_uv_set = map->uv_set;
         }
@@ -121,7 +121,7 @@ static bool may_be_clear(const SceneMaterial *material, const SceneMesh *mesh) {
 
 static uint32_t mesh_flags(const SceneMaterial *material, const SceneMesh *mesh) {
     return (mesh->normals ? INSTANCE_NORMALS : 0) | (mesh_has_extras(mesh) ? INSTANCE_EXTRAS : 0) |
-           (mesh->tangents && material->textures[SLOT_NORMAL].image ? INSTANCE_TANGENTS : 0) |
+           (mesh->tangents && scene_tangent_slot(material) ? INSTANCE_TANGENTS : 0) |
            (may_be_clear(material, mesh) ? INSTANCE_ALPHA : 0);
 }
 

@@ -22,8 +22,8 @@ bool prepare_scene(const Scene *scene, const PrepareOptions *options, PreparedSc
                            scene_radius(scene), LARGEST_RADIUS);
 
     Preparation preparation = {.scene = scene, .options = options, .result = prepared, .report = report};
-    if (!prepare_materials(&preparation) || !prepare_geometry(&preparation) || !prepare_environment(&preparation) ||
-        !prepare_lights(&preparation))
+    if (!prepare_materials(&preparation) || !prepare_geometry(&preparation) || !prepare_media(&preparation) ||
+        !prepare_environment(&preparation) || !prepare_lights(&preparation))
         return false;
     prepared->kernel.film_scale = film_scale(preparation.brightest);
     return true;

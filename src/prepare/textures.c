@@ -65,7 +65,8 @@ static size_t list_uses(const Scene *scene, Material *materials, TextureUse *use
     for (uint32_t i = 0; i < scene->material_count; i++)
         for (TextureSlot slot = 0; slot < SLOT_COUNT; slot++)
             if (materials[i].values.flags & slot_flag(slot)) {
-                bool srgb = slot == SLOT_BASE_COLOR || slot == SLOT_EMISSION || slot == SLOT_SPECULAR_COLOR;
+                bool srgb = slot == SLOT_BASE_COLOR || slot == SLOT_EMISSION || slot == SLOT_SPECULAR_COLOR ||
+                            slot == SLOT_SHEEN_COLOR || slot == SLOT_TRANSLUCENT_COLOR;
                 uses[count++] = (TextureUse){&scene->materials[i].textures[slot], srgb, &materials[i].textures[slot]};
             }
     qsort(uses, count, sizeof *uses, compare_uses);

@@ -18,6 +18,14 @@ SceneMaterial scene_default_material(void) {
                            .ior = 1.5f};
 }
 
+const SceneTexture *scene_tangent_slot(const SceneMaterial *material) {
+    if (material->textures[SLOT_NORMAL].image)
+        return &material->textures[SLOT_NORMAL];
+    if (material->textures[SLOT_COAT_NORMAL].image)
+        return &material->textures[SLOT_COAT_NORMAL];
+    return material->layers.anisotropy > 0 ? &material->textures[SLOT_ANISOTROPY] : NULL;
+}
+
 bool scene_has_light(const Scene *scene) {
     for (uint32_t i = 0; i < scene->light_count; i++)
         if (vec3_largest(scene->lights[i].intensity) > 0)

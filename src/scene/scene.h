@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "kernel/layers.h"
 #include "kernel/texture_slot.h"
-#include "kernel/vec.h"
 #include "scene/transform.h"
 
 /* RGBA with straight alpha, top row first, as stored: the slot that reads it decides whether it is sRGB. */
@@ -39,8 +39,10 @@ typedef struct SceneMaterial {
     Vec3 specular_color;
     float ior; /* At least 1, or 0 for a Fresnel term of 1. */
     float transmission;
-    bool solid;      /* Transmission refracts into a volume; otherwise it crosses a thin wall. */
-    Vec3 absorption; /* In that volume, per world unit. */
+    bool solid;       /* Transmission refracts into a volume; otherwise it crosses a thin wall. */
+    Vec3 absorption;  /* In that volume, per world unit. */
+    float dispersion; /* 20 over its Abbe number. */
+    Layers layers;
     bool double_sided, unlit;
     SceneTexture textures[SLOT_COUNT];
 } SceneMaterial;
@@ -139,6 +141,9 @@ typedef struct fluence_scene {
 
 /* glTF's defaults: white, fully metallic, fully rough, one-sided. */
 SceneMaterial scene_default_material(void);
+
+/* The slot whose UV set a material's tangents follow. NULL if it needs none. The slot may be empty. */
+const SceneTexture *scene_tangent_slot(const SceneMaterial *material);
 
 /* Whether any light or instance shines. The environment does not count. */
 bool scene_has_light(const Scene *scene);

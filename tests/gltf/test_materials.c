@@ -112,14 +112,29 @@ static void specular_glossiness_is_converted(void **state) {
 
 static void each_slot_reads_its_own_texture(void **state) {
     Model *model = textured(state);
-    const char *const paths[SLOT_COUNT] = {[SLOT_BASE_COLOR] = BASE_TEXTURE,
-                                           [SLOT_METALLIC_ROUGHNESS] =
-                                               MATERIAL "/pbrMetallicRoughness/metallicRoughnessTexture",
-                                           [SLOT_NORMAL] = MATERIAL "/normalTexture",
-                                           [SLOT_EMISSION] = MATERIAL "/emissiveTexture",
-                                           [SLOT_SPECULAR] = KHR "specular/specularTexture",
-                                           [SLOT_SPECULAR_COLOR] = KHR "specular/specularColorTexture",
-                                           [SLOT_TRANSMISSION] = KHR "transmission/transmissionTexture"};
+    const char *const paths[SLOT_COUNT] = {
+        [SLOT_BASE_COLOR] = BASE_TEXTURE,
+        [SLOT_METALLIC_ROUGHNESS] = MATERIAL "/pbrMetallicRoughness/metallicRoughnessTexture",
+        [SLOT_NORMAL] = MATERIAL "/normalTexture",
+        [SLOT_EMISSION] = MATERIAL "/emissiveTexture",
+        [SLOT_SPECULAR] = KHR "specular/specularTexture",
+        [SLOT_SPECULAR_COLOR] = KHR "specular/specularColorTexture",
+        [SLOT_TRANSMISSION] = KHR "transmission/transmissionTexture",
+        [SLOT_COAT] = KHR "clearcoat/clearcoatTexture",
+        [SLOT_COAT_ROUGHNESS] = KHR "clearcoat/clearcoatRoughnessTexture",
+        [SLOT_COAT_NORMAL] = KHR "clearcoat/clearcoatNormalTexture",
+        [SLOT_SHEEN_COLOR] = KHR "sheen/sheenColorTexture",
+        [SLOT_SHEEN_ROUGHNESS] = KHR "sheen/sheenRoughnessTexture",
+        [SLOT_ANISOTROPY] = KHR "anisotropy/anisotropyTexture",
+        [SLOT_FILM] = KHR "iridescence/iridescenceTexture",
+        [SLOT_FILM_THICKNESS] = KHR "iridescence/iridescenceThicknessTexture",
+        [SLOT_TRANSLUCENCY] = KHR "diffuse_transmission/diffuseTransmissionTexture",
+        [SLOT_TRANSLUCENT_COLOR] = KHR "diffuse_transmission/diffuseTransmissionColorTexture"};
+    model_set(model, KHR "clearcoat/clearcoatFactor", "1");
+    model_set(model, KHR "sheen/sheenColorFactor", "[1, 1, 1]");
+    model_set(model, KHR "anisotropy/anisotropyStrength", "1");
+    model_set(model, KHR "iridescence/iridescenceFactor", "1");
+    model_set(model, KHR "diffuse_transmission/diffuseTransmissionFactor", "1");
     model_set(model, MATERIAL "/emissiveFactor", "[1, 1, 1]");
     model_set(model, KHR "transmission/transmissionFactor", "1");
     for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -226,6 +241,55 @@ static void ktx2_needs_a_fallback(void **state) {
     assert_refused(model, "textures[0]: KHR_texture_basisu");
 }
 
+static void layers(void **state) {
+    Model *model = textured(state);
+    model_set(model, KHR "clearcoat",
+              "{'clearcoatFactor': 0.5, 'clearcoatRoughnessFactor': 0.25,"
+              " 'clearcoatNormalTexture': {'index': 0, 'scale': 3}}");
+    model_set(model, KHR "sheen", "{'sheenColorFactor': [0.1, 0.2, 0.3], 'sheenRoughnessFactor': 0.75}");
+    model_set(model, KHR "anisotropy", "{'anisotropyStrength': 0.125, 'anisotropyRotation': 1}");
+    model_set(model, KHR "iridescence", "{'iridescenceFactor': 0.375}");
+    model_set(model, KHR "diffuse_transmission", "{'diffuseTransmissionFactor': 0.625}");
+    model_set(model, KHR "volume/thicknessFactor", "1");
+    model_set(model, KHR "dispersion/dispersion", "2");
+    const SceneMaterial *material = load_material(model);
+    const Layers *found = &material->layers;
+    assert_true(found->coat == 0.5f && found->coat_roughness == 0.25f && found->coat_normal_scale == 3);
+    assert_xyz(found->sheen_color, 0.1, 0.2, 0.3);
+    assert_true(found->sheen_roughness == 0.75f && found->anisotropy == 0.125f);
+    assert_near(atan2f(found->anisotropy_direction.y, found->anisotropy_direction.x), 1, 1e-6);
+    assert_true(found->film == 0.375f && found->film_ior == 1.3f);
+    assert_true(found->film_thinnest == 100 && found->film_thickness == 400);
+    assert_xyz(found->translucent_color, 1, 1, 1);
+    assert_true(found->translucency == 0.625f && material->solid && material->dispersion == 2);
+}
+
+static void anisotropy_reads_uvs_for_its_tangents(void **state) {
+    Model *model = textured(state);
+    model_set(model, KHR "anisotropy/anisotropyStrength", "1");
+    assert_loads(model);
+    assert_non_null(model->scene.meshes[0].uvs[0]);
+}
+
+static void variants(void **state) {
+    Model *model = textured(state);
+    model_add(model, "materials", "{'alphaCutoff': 0.75}");
+    model->options.variant = "red";
+    assert_refused(model, "the file has none");
+    model_set(model, "extensions/KHR_materials_variants/variants", "[{'name': 'plain'}, {'name': 'red'}]");
+    model_set(model, PRIMITIVE "/extensions/KHR_materials_variants/mappings", "[{'material': 1, 'variants': [1]}]");
+    const char *choices[] = {NULL, "plain", "red", "1"};
+    for (int i = 0; i < 4; i++) {
+        model->options.variant = choices[i];
+        assert_near(load_material(model)->alpha_cutoff, i < 2 ? 0.5 : 0.75, 0);
+    }
+    model->options.variant = "blue";
+    assert_refused(model, "0 \"plain\", 1 \"red\"");
+    model->options.variant = "red";
+    model_set(model, PRIMITIVE "/extensions/KHR_materials_variants/mappings", "[{'material': 1, 'variants': [2]}]");
+    assert_refused(model, "variants[2]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(the_default_is_white_rough_metal),
@@ -236,6 +300,9 @@ int main(void) {
         MODEL_TEST(specular_glossiness_is_converted),
         MODEL_TEST(each_slot_reads_its_own_texture),
         MODEL_TEST(only_images_that_matter_are_decoded_and_each_once),
+        MODEL_TEST(layers),
+        MODEL_TEST(anisotropy_reads_uvs_for_its_tangents),
+        MODEL_TEST(variants),
         MODEL_TEST(samplers),
         MODEL_TEST(a_transform_scales_then_turns_then_offsets),
         MODEL_TEST(any_two_uv_sets_are_mapped),

@@ -63,11 +63,13 @@ void launch_shade(const Wavefront *wavefront, cudaStream_t stream) {
     constexpr uint32_t MODEL_UNDER_SKY = FEATURE_TEXTURES | FEATURE_ALPHA | FEATURE_ENVIRONMENT;
     constexpr uint32_t GLOWING_MODEL = MODEL_UNDER_SKY | FEATURE_EMITTERS | FEATURE_LIGHT_CHOICE;
     constexpr uint32_t COMMON = GLOWING_MODEL | FEATURE_TRANSMISSION | FEATURE_PUNCTUAL | FEATURE_PANES;
+    constexpr uint32_t UNLAYERED = FEATURE_ALL & ~FEATURES_OF_LAYERS;
     uint32_t needed = wavefront->scene.features | (wavefront->frame.conserving ? 0 : FEATURE_RARE);
-    with_features<PLAIN_ROOM, MODEL_UNDER_SKY, GLOWING_MODEL, COMMON, FEATURE_ALL>(needed, [&](auto features) {
-        auto kernel = wavefront->tune[3] == 8   ? shade<features(), 8>
-                      : wavefront->tune[3] == 6 ? shade<features(), 6>
-                                                : shade<features(), 5>;
-        kernel<<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
-    });
+    with_features<PLAIN_ROOM, MODEL_UNDER_SKY, GLOWING_MODEL, COMMON, UNLAYERED, FEATURE_ALL>(
+        needed, [&](auto features) {
+            auto kernel = wavefront->tune[3] == 8   ? shade<features(), 8>
+                          : wavefront->tune[3] == 6 ? shade<features(), 6>
+                                                    : shade<features(), 5>;
+            kernel<<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
+        });
 }

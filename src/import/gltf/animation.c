@@ -183,7 +183,7 @@ static bool apply_animation(Document *document, Json animation) {
 bool animation_apply(Document *document) {
     const GltfOptions *options = document->options;
     if (options->animation)
-        return apply_animation(document, document_choose(document, "animations", options->animation));
+        return apply_animation(document, list_choose(document_list(document, "animations"), options->animation));
     /* Exporters write one animation for each moving object, so all play. Going backwards lets the first one win where
      * they are alternatives for the same property. */
     Json animations = document_list(document, "animations");

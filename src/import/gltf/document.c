@@ -59,8 +59,7 @@ static void fail_choice(Json list, const char *choice) {
     json_set_error(list, "\"%s\" is neither a name nor an index; the file has %s", choice, names);
 }
 
-Json document_choose(const Document *document, const char *name, const char *choice) {
-    Json list = document_list(document, name);
+Json list_choose(Json list, const char *choice) {
     uint32_t count = json_count(list);
     for (uint32_t i = 0; i < count; i++)
         if (strcmp(item_name(list, i), choice) == 0)

@@ -48,10 +48,10 @@ void *document_allocate(Document *document, Arena *arena, size_t count, size_t s
 Json document_list(const Document *document, const char *name);
 /* The item of that array whose index `reference` holds. Absent if the reference is, or if it is wrong. */
 Json document_follow(const Document *document, Json reference, const char *name);
-/* The item that the user picks by name or decimal index. Fails, listing the names, if there is none. */
-Json document_choose(const Document *document, const char *name, const char *choice);
 
 Json list_follow(Json list, Json reference);
+/* The item that the user picks by name or decimal index. Fails, listing the names, if there is none. */
+Json list_choose(Json list, const char *choice);
 
 /* Where an item stands in its array. */
 static inline uint32_t item_index(Json item) {

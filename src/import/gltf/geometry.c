@@ -99,7 +99,7 @@ static void plan_primitives(Json node, Json mesh, const Skin *skin, Materials *m
         primitives[i] = (Primitive){.json = json,
                                     .morph_weights = weights,
                                     .skin = has_joints ? skin : NULL,
-                                    .material = materials_use(materials, json_member(json, "material"))};
+                                    .material = materials_use(materials, json)};
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct GltfOptions {
     uint32_t threads;
     const char *scene;     /* A name or decimal index. NULL for the file's default. */
     const char *animation; /* Likewise. NULL for all of them, played together. */
+    const char *variant;   /* Likewise. NULL for the primitives' own materials. */
     bool posed;            /* Play the animation up to `time`. Naming one implies it. */
     double time;           /* Seconds. */
 } GltfOptions;

@@ -9,10 +9,37 @@ typedef struct Reader {
     MaterialUse *use;
 } Reader;
 
+static Json variant_list(const Document *document) {
+    return json_member(extension_of(document->root, "KHR_materials_variants"), "variants");
+}
+
+static uint32_t chosen_variant(const Document *document) {
+    if (!document->options->variant)
+        return NO_INDEX;
+    Json variant = list_choose(variant_list(document), document->options->variant);
+    return json_present(variant) ? item_index(variant) : NO_INDEX;
+}
+
+/* A primitive that the variant does not map keeps its own material. */
+static Json material_reference(const Materials *materials, Json primitive) {
+    Json mappings = json_member(extension_of(primitive, "KHR_materials_variants"), "mappings");
+    for (uint32_t i = 0; materials->variant != NO_INDEX && i < json_count(mappings); i++) {
+        Json mapping = json_item(mappings, i), variants = json_member(mapping, "variants");
+        for (uint32_t k = 0; k < json_count(variants); k++) {
+            Json variant = list_follow(variant_list(materials->document), json_item(variants, k));
+            if (json_present(variant) && item_index(variant) == materials->variant)
+                return json_required(json_member(mapping, "material"));
+        }
+    }
+    return json_member(primitive, "material");
+}
+
 bool materials_create(Materials *materials, Document *document) {
     uint32_t count = json_count(document_list(document, "materials"));
-    *materials =
-        (Materials){.document = document, .uses = SCRATCH_NEW(document, MaterialUse, count + 1), .count = count};
+    *materials = (Materials){.document = document,
+                             .uses = SCRATCH_NEW(document, MaterialUse, count + 1),
+                             .count = count,
+                             .variant = chosen_variant(document)};
     document->scene->materials = SCENE_NEW(document, SceneMaterial, count + 1);
     return images_create(&materials->images, document);
 }
@@ -97,11 +124,10 @@ static void read_specular_glossiness(const Reader *reader, Json json) {
     reader->use->glossiness_mapped = material->textures[SLOT_SPECULAR_COLOR].image != NULL;
 }
 
-static void read_normal_map(const Reader *reader, Json json) {
-    read_slot(reader, SLOT_NORMAL, json, "normalTexture");
-    reader->material->normal_scale =
-        read_factor(json_member(json_member(json, "normalTexture"), "scale"), 1, -1e6, 1e6);
-    reader->use->needs_tangents = reader->material->textures[SLOT_NORMAL].image != NULL;
+/* Returns its scale. */
+static float read_normal_map(const Reader *reader, TextureSlot slot, Json holder, const char *key) {
+    read_slot(reader, slot, holder, key);
+    return read_factor(json_member(json_member(holder, key), "scale"), 1, -1e6, 1e6);
 }
 
 /* Files from before the strength extension put factors above 1, and mean them. */
@@ -117,16 +143,30 @@ static float optical_depth(float transmittance) {
     return -logf(float_max(transmittance, 1e-30f));
 }
 
-static void read_transmission(const Reader *reader, Json json, bool solid_glass) {
-    SceneMaterial *material = reader->material;
-    Json transmission = extension_of(json, "KHR_materials_transmission");
-    material->transmission = read_share(transmission, "transmissionFactor", 0);
-    if (material->transmission == 0)
-        return;
-    read_slot(reader, SLOT_TRANSMISSION, transmission, "transmissionTexture");
+static void read_transmission(const Reader *reader, Json json) {
+    reader->material->transmission = read_share(json, "transmissionFactor", 0);
+    if (reader->material->transmission > 0)
+        read_slot(reader, SLOT_TRANSMISSION, json, "transmissionTexture");
+}
 
+static void read_diffuse_transmission(const Reader *reader, Json json) {
+    Layers *layers = &reader->material->layers;
+    layers->translucency = read_share(json, "diffuseTransmissionFactor", 0);
+    if (layers->translucency == 0)
+        return;
+    layers->translucent_color = read_color(json_member(json, "diffuseTransmissionColorFactor"), 1, 1);
+    read_slot(reader, SLOT_TRANSLUCENCY, json, "diffuseTransmissionTexture");
+    read_slot(reader, SLOT_TRANSLUCENT_COLOR, json, "diffuseTransmissionColorTexture");
+}
+
+static void read_volume(SceneMaterial *material, Json json, bool solid_glass) {
+    if (material->transmission == 0 && material->layers.translucency == 0)
+        return;
     Json volume = extension_of(json, "KHR_materials_volume");
-    material->solid = json_read_number(json_member(volume, "thicknessFactor"), 0) > 0 || solid_glass;
+    material->solid =
+        json_read_number(json_member(volume, "thicknessFactor"), 0) > 0 || (solid_glass && material->transmission > 0);
+    material->dispersion =
+        read_factor(json_member(extension_of(json, "KHR_materials_dispersion"), "dispersion"), 0, 0, 1e6);
     /* Rays must find the way out. */
     material->double_sided |= material->solid;
     double distance = read_factor(json_member(volume, "attenuationDistance"), 0, 0, INFINITY);
@@ -134,6 +174,52 @@ static void read_transmission(const Reader *reader, Json json, bool solid_glass)
     if (material->solid && distance > 0)
         material->absorption =
             color_scale(vec3(optical_depth(color.x), optical_depth(color.y), optical_depth(color.z)), 1 / distance);
+}
+
+static void read_clearcoat(const Reader *reader, Json json) {
+    Layers *layers = &reader->material->layers;
+    layers->coat = read_share(json, "clearcoatFactor", 0);
+    if (layers->coat == 0)
+        return;
+    layers->coat_roughness = read_share(json, "clearcoatRoughnessFactor", 0);
+    read_slot(reader, SLOT_COAT, json, "clearcoatTexture");
+    read_slot(reader, SLOT_COAT_ROUGHNESS, json, "clearcoatRoughnessTexture");
+    layers->coat_normal_scale = read_normal_map(reader, SLOT_COAT_NORMAL, json, "clearcoatNormalTexture");
+}
+
+static void read_sheen(const Reader *reader, Json json) {
+    Layers *layers = &reader->material->layers;
+    layers->sheen_color = read_color(json_member(json, "sheenColorFactor"), 0, 1);
+    if (vec3_largest(layers->sheen_color) == 0)
+        return;
+    layers->sheen_roughness = read_share(json, "sheenRoughnessFactor", 0);
+    read_slot(reader, SLOT_SHEEN_COLOR, json, "sheenColorTexture");
+    read_slot(reader, SLOT_SHEEN_ROUGHNESS, json, "sheenRoughnessTexture");
+}
+
+static void read_anisotropy(const Reader *reader, Json json) {
+    Layers *layers = &reader->material->layers;
+    layers->anisotropy = read_share(json, "anisotropyStrength", 0);
+    if (layers->anisotropy == 0)
+        return;
+    double rotation = json_read_number(json_member(json, "anisotropyRotation"), 0);
+    layers->anisotropy_direction = vec2((float)cos(rotation), (float)sin(rotation));
+    read_slot(reader, SLOT_ANISOTROPY, json, "anisotropyTexture");
+    /* With no map at all, tangents follow the first UV set. */
+    if (reader->use->uv_set_count == 0)
+        assign_uv_set(reader->use, json, 0);
+}
+
+static void read_iridescence(const Reader *reader, Json json) {
+    Layers *layers = &reader->material->layers;
+    layers->film = read_share(json, "iridescenceFactor", 0);
+    if (layers->film == 0)
+        return;
+    layers->film_ior = read_factor(json_member(json, "iridescenceIor"), 1.3, 1, 1e3);
+    layers->film_thinnest = read_factor(json_member(json, "iridescenceThicknessMinimum"), 100, 0, 1e6);
+    layers->film_thickness = read_factor(json_member(json, "iridescenceThicknessMaximum"), 400, 0, 1e6);
+    read_slot(reader, SLOT_FILM, json, "iridescenceTexture");
+    read_slot(reader, SLOT_FILM_THICKNESS, json, "iridescenceThicknessTexture");
 }
 
 static void read_material(const Reader *reader, Json json, const GltfOptions *options) {
@@ -149,13 +235,21 @@ static void read_material(const Reader *reader, Json json, const GltfOptions *op
         read_specular_glossiness(reader, specular_glossiness);
     else
         read_metallic_roughness(reader, json);
-    read_normal_map(reader, json);
+    reader->material->normal_scale = read_normal_map(reader, SLOT_NORMAL, json, "normalTexture");
     read_emission(reader, json);
-    read_transmission(reader, json, options->solid_glass);
+    read_transmission(reader, extension_of(json, "KHR_materials_transmission"));
+    read_diffuse_transmission(reader, extension_of(json, "KHR_materials_diffuse_transmission"));
+    read_volume(reader->material, json, options->solid_glass);
+    read_clearcoat(reader, extension_of(json, "KHR_materials_clearcoat"));
+    read_sheen(reader, extension_of(json, "KHR_materials_sheen"));
+    read_iridescence(reader, extension_of(json, "KHR_materials_iridescence"));
+    read_anisotropy(reader, extension_of(json, "KHR_materials_anisotropy"));
+    reader->use->needs_tangents = scene_tangent_slot(reader->material) != NULL;
 }
 
-const MaterialUse *materials_use(Materials *materials, Json reference) {
+const MaterialUse *materials_use(Materials *materials, Json primitive) {
     Document *document = materials->document;
+    Json reference = material_reference(materials, primitive);
     if (document->options->skip_materials)
         reference.value = NULL;
     Json json = document_follow(document, reference, "materials");

@@ -18,10 +18,11 @@ typedef struct Materials {
     Images images;
     MaterialUse *uses; /* One for each of the file's, then one for the default. */
     uint32_t count;
+    uint32_t variant; /* NO_INDEX if none is chosen. */
 } Materials;
 
 bool materials_create(Materials *materials, Document *document);
-/* Adds the material that `reference` names, or the default, to the scene on its first use. */
-const MaterialUse *materials_use(Materials *materials, Json reference);
+/* Adds the material of a primitive in the chosen variant, or the default, to the scene on its first use. */
+const MaterialUse *materials_use(Materials *materials, Json primitive);
 /* Call once the images are decoded. */
 bool materials_finish(Materials *materials);

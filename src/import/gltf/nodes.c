@@ -103,7 +103,7 @@ static void add_to_scene(NodeTree *tree, uint32_t root) {
 /* Absent if the file has no scenes. */
 static Json choose_scene(const Document *document) {
     if (document->options->scene)
-        return document_choose(document, "scenes", document->options->scene);
+        return list_choose(document_list(document, "scenes"), document->options->scene);
     Json scenes = document_list(document, "scenes"), preferred = json_member(document->root, "scene");
     return json_present(preferred) && json_count(scenes) ? list_follow(scenes, preferred) : json_item(scenes, 0);
 }
