@@ -4,6 +4,7 @@
 #include "device/library_tracer.h"
 #include "kernel/shadow.h"
 
+#include <float.h>
 #include <stdio.h>
 
 #if FLUENCE_EMBREE_VERSION >= 4
@@ -56,6 +57,25 @@ static uint32_t flags_of(const KernelScene *scene, Hit hit) {
     return hit.instance == NO_INDEX ? 0 : scene->geometry.instances[hit.instance].flags;
 }
 
+/* Embree's plain cross product tilts the plane of a sliver by more than a surface's clearance, so it may report the
+ * triangle that a ray has just left. The kernel's product tells. */
+FOR_EACH_PROCESSOR static bool is_behind(const KernelScene *scene, const Ray *ray, Hit hit) {
+    const Geometry *geometry = &scene->geometry;
+    const Instance *instance = &geometry->instances[hit.instance];
+    if (instance->flags & INSTANCE_SHAPE)
+        return false;
+    Vec3 origin = ray->origin, direction = ray->direction;
+    if (instance->flags & INSTANCE_SHARED) {
+        origin = affine_point(instance->to_object, origin);
+        direction = affine_vector(instance->to_object, direction);
+    }
+    Triangle corners = geometry->triangles[hit.triangle];
+    Vec3 a = geometry->vertices[corners.a].position;
+    Vec3 normal = vec3_cross(vec3_sub(geometry->vertices[corners.b].position, a),
+                             vec3_sub(geometry->vertices[corners.c].position, a));
+    return !(vec3_dot(normal, vec3_sub(a, origin)) / vec3_dot(normal, direction) > 0);
+}
+
 FOR_EACH_PROCESSOR static void filter_alpha(const struct RTCFilterFunctionNArguments *arguments) {
     const Query *query = (const Query *)arguments->context;
     Hit hit = to_hit(query->scene, (const struct RTCHit *)arguments->hit);
@@ -70,7 +90,8 @@ FOR_EACH_PROCESSOR static bool is_blocked_by(Query *query, Hit hit) {
 
 static void filter_shadow(const struct RTCFilterFunctionNArguments *arguments) {
     Query *query = (Query *)arguments->context;
-    if (!is_blocked_by(query, to_hit(query->scene, (const struct RTCHit *)arguments->hit)))
+    Hit hit = to_hit(query->scene, (const struct RTCHit *)arguments->hit);
+    if (is_behind(query->scene, query->ray, hit) || !is_blocked_by(query, hit))
         arguments->valid[0] = 0;
 }
 
@@ -152,11 +173,20 @@ static LibraryHit nearest_face(const Embree *embree, const Ray *ray, float from,
     return (LibraryHit){hit, found.ray.tfar, flags && is_back(&query, &found.hit) ? flags : 0};
 }
 
+static LibraryHit nearest_face_ahead(const Embree *embree, const Ray *ray, LibrarySearch search) {
+    LibraryHit found = nearest_face(embree, ray, search.from, search.to, search.culled);
+    while (found.hit.instance != NO_INDEX && is_behind(embree->scene, ray, found.hit)) {
+        search.from = float_max(nextafterf(float_max(found.t, search.from), INFINITY), FLT_MIN);
+        found = nearest_face(embree, ray, search.from, search.to, search.culled);
+    }
+    return found;
+}
+
 Hit embree_closest(const Embree *embree, const Ray *ray) {
     LibrarySearch search = library_search_begin(ray);
     bool again = true;
     while (again)
-        again = library_search_accept(&search, ray, nearest_face(embree, ray, search.from, search.to, search.culled));
+        again = library_search_accept(&search, ray, nearest_face_ahead(embree, ray, search));
     return search.hit;
 }
 
@@ -192,8 +222,7 @@ static RTCGeometry new_triangles(const Embree *embree, TriangleRange range, uint
                                0, sizeof(Triangle), range.count);
     if (flags & INSTANCE_ALPHA)
         rtcSetGeometryIntersectFilterFunction(triangles, filter_alpha);
-    if (flags & INSTANCE_SEE_THROUGH)
-        rtcSetGeometryOccludedFilterFunction(triangles, filter_shadow);
+    rtcSetGeometryOccludedFilterFunction(triangles, filter_shadow);
     return triangles;
 }
 
@@ -235,7 +264,7 @@ static void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 static void build_scenes(Embree *embree) {
     const Geometry *geometry = &embree->scene->geometry;
-    uint32_t any_flags = embree->scene->features & (FEATURE_ALPHA | FEATURE_PANES) ? INSTANCE_SEE_THROUGH : 0;
+    uint32_t any_flags = embree->scene->features & FEATURE_ALPHA ? INSTANCE_ALPHA : 0;
     for (uint32_t i = 0; i < geometry->shared_mesh_count && !embree->failed; i++) {
         embree->shared_meshes[i] = new_scene(embree);
         attach(embree->shared_meshes[i], new_triangles(embree, geometry->shared_meshes[i], any_flags), 0);
