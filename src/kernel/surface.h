@@ -22,7 +22,7 @@ typedef struct Surface {
     uint32_t flags, material, light;
 } Surface;
 
-/* Multiples of the unit roundoff. tests/kernel holds every tracer to them. */
+/* Multiples of the unit roundoff. tests/device holds every tracer to them. */
 #define ERROR_OF_POSITION (3.0f * UNIT_ROUNDOFF)
 #define ERROR_OF_EXTENT (8.0f * UNIT_ROUNDOFF)
 #define ERROR_OF_TRANSFORM (6.0f * UNIT_ROUNDOFF)
@@ -103,8 +103,29 @@ KERNEL MaterialInputs hit_inputs(const Geometry *geometry, Hit hit, uint32_t fla
     return triangle_inputs(geometry, LOAD(&geometry->triangles[hit.triangle]), flags, vec2(hit.u, hit.v), features);
 }
 
-KERNEL Vec3 packed_direction_mix(uint32_t a, uint32_t b, uint32_t c, Vec2 uv) {
-    return barycentric_mix(direction_unpack(a), direction_unpack(b), direction_unpack(c), uv);
+/* A unit vector at each corner of a triangle. */
+typedef struct CornerDirections {
+    Vec3 a, b, c;
+} CornerDirections;
+
+KERNEL CornerDirections corners_unpack(uint32_t a, uint32_t b, uint32_t c) {
+    CornerDirections corners = {direction_unpack(a), direction_unpack(b), direction_unpack(c)};
+    return corners;
+}
+
+KERNEL Vec3 direction_to_world(const Instance *instance, Vec3 v, bool is_normal) {
+    return vec3_normalize(is_normal ? affine_transposed_vector(LOAD(&instance->to_object), v)
+                                    : affine_vector(LOAD(&instance->to_world), v));
+}
+
+/* Corners are mixed as unit vectors in the world, as a baked mesh's are. Under an uneven scale the order matters. */
+KERNEL Vec3 corners_mix(CornerDirections corners, Vec2 uv, const Instance *instance, bool shared, bool are_normals) {
+    if (shared) {
+        corners.a = direction_to_world(instance, corners.a, are_normals);
+        corners.b = direction_to_world(instance, corners.b, are_normals);
+        corners.c = direction_to_world(instance, corners.c, are_normals);
+    }
+    return barycentric_mix(corners.a, corners.b, corners.c, uv);
 }
 
 /* The mean height of the corners' tangent planes above `point`, along their normals. */
@@ -123,25 +144,25 @@ KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hi
     surface->point = triangle_point(a.position, b.position, c.position, uv);
     surface->inputs = triangle_inputs(geometry, corners, surface->flags, uv, features);
 
-    Vec3 normal = surface->point.normal;
-    if (surface->flags & INSTANCE_NORMALS) {
-        normal = packed_direction_mix(a.normal, b.normal, c.normal, uv);
-        float bulge = triangle_bulge(&a, &b, &c, surface->point.position, uv);
-        surface->bulge = vec3_dot(normal, surface->point.normal) < 0.0f ? -bulge : bulge;
-    }
+    const Instance *instance = &geometry->instances[hit.instance];
+    bool shared = (features & FEATURE_INSTANCES) && (surface->flags & INSTANCE_SHARED);
     float handedness = a.bitangent_sign;
-    if ((features & FEATURE_TEXTURES) && (surface->flags & INSTANCE_TANGENTS))
-        surface->tangent = packed_direction_mix(a.tangent, b.tangent, c.tangent, uv);
-
-    if ((features & FEATURE_INSTANCES) && (surface->flags & INSTANCE_SHARED)) {
-        const Instance *instance = &geometry->instances[hit.instance];
-        Affine to_world = LOAD(&instance->to_world), to_object = LOAD(&instance->to_object);
+    if (surface->flags & INSTANCE_NORMALS)
+        surface->bulge = triangle_bulge(&a, &b, &c, surface->point.position, uv);
+    if (shared) {
+        Affine to_object = LOAD(&instance->to_object);
         surface->bulge /= vec3_length(affine_transposed_vector(to_object, surface->point.normal));
-        surface->point = surface_point_to_world(surface->point, to_world, to_object);
-        normal = affine_transposed_vector(to_object, normal);
-        surface->tangent = affine_vector(to_world, surface->tangent);
+        surface->point = surface_point_to_world(surface->point, LOAD(&instance->to_world), to_object);
         handedness = surface->flags & INSTANCE_MIRRORED ? -handedness : handedness;
     }
+
+    Vec3 normal = surface->point.normal;
+    if (surface->flags & INSTANCE_NORMALS) {
+        normal = corners_mix(corners_unpack(a.normal, b.normal, c.normal), uv, instance, shared, true);
+        surface->bulge = vec3_dot(normal, surface->point.normal) < 0.0f ? -surface->bulge : surface->bulge;
+    }
+    if ((features & FEATURE_TEXTURES) && (surface->flags & INSTANCE_TANGENTS))
+        surface->tangent = corners_mix(corners_unpack(a.tangent, b.tangent, c.tangent), uv, instance, shared, false);
 
     normal = vec3_normalize_or(normal, surface->point.normal);
     surface->tangent = vec3_normalize_or(surface->tangent, vec3_all(0.0f));
