@@ -1,0 +1,3 @@
+foreach(name maths sampler distribution texture accumulate camera sky)
+  fluence_test(${name} SOURCES test_${name}.c LIBRARIES test_support)
+endforeach()

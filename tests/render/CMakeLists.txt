@@ -1,0 +1,3 @@
+fluence_device_test(answers BRUTE SOURCES test_answers.c)
+fluence_device_test(renderer SOURCES test_renderer.c session.c)
+fluence_device_test(gpu_memory GPU_ONLY SOURCES test_gpu_memory.c session.c)

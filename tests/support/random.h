@@ -1,10 +1,8 @@
 /* Repeatable random numbers that owe nothing to the sampler under test (SplitMix64; Steele et al. 2014). */
 #pragma once
 
+#include "kernel/vec.h"
 #include "scene/transform.h"
-
-#include <math.h>
-#include <stdint.h>
 
 typedef struct Rng {
     uint64_t state;
@@ -24,6 +22,12 @@ static inline double rng_between(Rng *rng, double low, double high) {
 /* Every decade between the two is as likely. */
 static inline double rng_magnitude(Rng *rng, double low, double high) {
     return exp(rng_between(rng, log(low), log(high)));
+}
+
+/* In [0, 1) x [0, 1). */
+static inline Vec2 rng_square(Rng *rng) {
+    float x = (float)(rng_bits(rng) >> 8) * 0x1p-24f;
+    return vec2(x, (float)(rng_bits(rng) >> 8) * 0x1p-24f);
 }
 
 /* In the cube from -`reach` to `reach`. */
