@@ -245,6 +245,7 @@ fluence_stats fluence_renderer_stats(const fluence_renderer *renderer);
 /* ---- Output ---- */
 
 typedef enum fluence_view_transform {
+    FLUENCE_VIEW_DEFAULT, /* The scene's own, or else punchy AgX. */
     FLUENCE_VIEW_AGX_PUNCHY,
     FLUENCE_VIEW_AGX,
     FLUENCE_VIEW_ACES,
@@ -257,7 +258,7 @@ typedef enum fluence_view_transform {
 /* These apply to 8-bit files. Linear files hold the plain mean. */
 typedef struct fluence_output_options {
     fluence_view_transform view_transform;
-    float exposure; /* A linear factor. Default: 1, or metered for a glTF with punctual lights. */
+    float exposure; /* A linear factor. Default: the scene's own; metered for a glTF with punctual lights; else 1. */
 } fluence_output_options;
 
 /* Whether `path` ends in the extension of a format that can be written. */

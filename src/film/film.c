@@ -5,11 +5,14 @@
 #include "film/encoder.h"
 #include "kernel/view_transform.h"
 
-static_assert(VIEW_AGX_PUNCHY == (int)FLUENCE_VIEW_AGX_PUNCHY && VIEW_AGX == (int)FLUENCE_VIEW_AGX &&
-                  VIEW_ACES == (int)FLUENCE_VIEW_ACES && VIEW_ACES_HILL == (int)FLUENCE_VIEW_ACES_HILL &&
-                  VIEW_NEUTRAL == (int)FLUENCE_VIEW_NEUTRAL && VIEW_SRGB == (int)FLUENCE_VIEW_SRGB &&
-                  VIEW_NONE == (int)FLUENCE_VIEW_NONE,
-              "the kernel numbers view transforms as the public header does");
+static const uint32_t KERNEL_VIEWS[] = {[FLUENCE_VIEW_DEFAULT] = VIEW_AGX_PUNCHY,
+                                        [FLUENCE_VIEW_AGX_PUNCHY] = VIEW_AGX_PUNCHY,
+                                        [FLUENCE_VIEW_AGX] = VIEW_AGX,
+                                        [FLUENCE_VIEW_ACES] = VIEW_ACES,
+                                        [FLUENCE_VIEW_ACES_HILL] = VIEW_ACES_HILL,
+                                        [FLUENCE_VIEW_NEUTRAL] = VIEW_NEUTRAL,
+                                        [FLUENCE_VIEW_SRGB] = VIEW_SRGB,
+                                        [FLUENCE_VIEW_NONE] = VIEW_NONE};
 
 typedef struct Format {
     const char *extension;
@@ -65,7 +68,7 @@ static bool develop_rows(void *context, size_t begin, size_t end, uint32_t worke
 static bool develop(Encoding *encoding, fluence_view_transform view_transform, float exposure) {
     const Picture *picture = encoding->picture;
     uint8_t *levels = arena_allocate(&encoding->arena, (size_t)picture->width * picture->height, 3, encoding->report);
-    Development job = {picture, view_transform, exposure, levels};
+    Development job = {picture, KERNEL_VIEWS[view_transform], exposure, levels};
     encoding->levels = levels;
     return levels &&
            parallel_for(encoding->threads, picture->height, encoding_rows_per_task(encoding), develop_rows, &job);
@@ -76,6 +79,8 @@ bool film_write(const Picture *picture, const char *path, fluence_view_transform
     const Format *format = find_format(path);
     if (!format)
         return report_fail(report, "%s: the extension is not .png, .jpg, .webp, .exr, .hdr or .pfm", path);
+    if ((unsigned)view_transform > FLUENCE_VIEW_NONE)
+        return report_fail(report, "%s: there is no view transform of kind %d", path, (int)view_transform);
 
     Encoding encoding = {.picture = picture, .threads = thread_count(threads), .path = path, .report = report};
     bool ok = (format->linear || develop(&encoding, view_transform, exposure)) && format->encode(&encoding) &&

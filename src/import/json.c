@@ -51,14 +51,14 @@ json_t *json_parse(Bytes text, const char *path, Report *report) {
     return root;
 }
 
-json_t *json_parse_file(const char *path, Report *report) {
-    Bytes text;
-    int error = file_map(path, &text);
+json_t *json_parse_file(const char *path, Bytes *text, Report *report) {
+    int error = file_map(path, text);
     if (error) {
         report_set_error(report, "%s: %s", path, strerror(error));
         return NULL;
     }
-    json_t *root = json_parse(text, path, report);
-    file_unmap(&text);
+    json_t *root = json_parse(*text, path, report);
+    if (!root)
+        file_unmap(text);
     return root;
 }

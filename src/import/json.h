@@ -9,5 +9,5 @@
  * on a syntax error. Release the result with json_decref. */
 json_t *json_parse(Bytes text, const char *path, Report *report);
 
-/* The same for a whole file. */
-json_t *json_parse_file(const char *path, Report *report);
+/* The same for a whole file. On success `text` stays mapped, for the caller to unmap. */
+json_t *json_parse_file(const char *path, Bytes *text, Report *report);

@@ -1,5 +1,7 @@
 #include "import/json_read.h"
 
+#include "import/json_line.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -121,7 +123,12 @@ void json_set_error(Json json, const char *format, ...) {
     va_start(arguments, format);
     format_message(message, &json, format, arguments);
     va_end(arguments);
-    report_set_error(json.source->report, "%s: %s", json.source->path, message);
+    /* Only the first failure is reported, so only that is worth a search. */
+    size_t line = json_ok(json) ? json_line(json) : 0;
+    if (line)
+        report_set_error(json.source->report, "%s: line %zu: %s", json.source->path, line, message);
+    else
+        report_set_error(json.source->report, "%s: %s", json.source->path, message);
     json.source->failed = true;
 }
 

@@ -5,7 +5,7 @@
  * an absent value is absent. Any number of threads may read at once. */
 #pragma once
 
-#include "base/report.h"
+#include "base/file.h"
 
 #include <jansson.h>
 #include <stdatomic.h>
@@ -18,6 +18,7 @@ enum {
 typedef struct JsonSource {
     const char *path; /* The file, for messages. */
     Report *report;
+    Bytes text; /* Optional: what was parsed, so that an error can give its line. */
     atomic_bool failed;
 } JsonSource;
 

@@ -98,6 +98,17 @@ static void read_projection(Reader *reader, Json json, SceneCamera *camera) {
     camera->fovy = degrees * RADIANS_PER_DEGREE;
 }
 
+static void read_display(Reader *reader, Json json) {
+    Json exposure = json_member(json, "EXPOSURE"), tonemap = json_member(json, "TONEMAP");
+    reader->beyond_base_code |= json_present(exposure) || json_present(tonemap);
+    fluence_output_options *output = &reader->scene->output;
+    output->exposure = (float)read_positive(exposure, 0);
+    /* In the order of fluence_view_transform. */
+    const char *const *names = WORDS("agx-punchy", "agx", "aces", "aces-hill", "neutral", "srgb", "none");
+    if (json_present(tonemap))
+        output->view_transform = FLUENCE_VIEW_AGX_PUNCHY + typed_read_choice(tonemap, names);
+}
+
 static bool read_camera(Reader *reader, Json json) {
     Scene *scene = reader->scene;
     SceneCamera *camera = scene->cameras = ARENA_NEW(&scene->arena, SceneCamera, 1, reader->report);
@@ -105,10 +116,11 @@ static bool read_camera(Reader *reader, Json json) {
         return false;
     scene->camera_count = 1;
     typed_check_keys(json, WORDS("RES", "FOVY", "ITERATIONS", "DEPTH", "FILE", "EYE", "LOOKAT", "UP", "LENS",
-                                 "APERTURE", "FOCUS", "ORTHO_HEIGHT"));
+                                 "APERTURE", "FOCUS", "ORTHO_HEIGHT", "EXPOSURE", "TONEMAP"));
     read_frame(reader, json);
     read_lens(reader, json, camera);
     read_projection(reader, json, camera);
+    read_display(reader, json);
     camera->name = "";
     camera->eye = read_point(required(json, "EYE"));
     camera->vertical = read_point(required(json, "UP"));
@@ -328,10 +340,10 @@ static bool read_document(Reader *reader, Json root, fluence_environment *sky) {
 }
 
 bool scene_json_read(Scene *scene, const fluence_scene_options *options, SceneParts *parts, Report *report) {
-    json_t *root = json_parse_file(scene->path, report);
+    JsonSource source = {.path = scene->path, .report = report};
+    json_t *root = json_parse_file(scene->path, &source.text, report);
     if (!root)
         return false;
-    JsonSource source = {.path = scene->path, .report = report};
     *parts = (SceneParts){0};
     Reader reader = {scene,
                      options,
@@ -344,5 +356,6 @@ bool scene_json_read(Scene *scene, const fluence_scene_options *options, ScenePa
     json_decref(reader.model_indices[0]);
     json_decref(reader.model_indices[1]);
     json_decref(root);
+    file_unmap(&source.text);
     return ok;
 }

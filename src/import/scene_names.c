@@ -15,7 +15,9 @@
 
 /* An empty object if there is no catalog. NULL on failure. */
 static json_t *read_catalog(Report *report) {
-    json_t *catalog = file_exists(CATALOG_PATH) ? json_parse_file(CATALOG_PATH, report) : json_object();
+    Bytes text = {0};
+    json_t *catalog = file_exists(CATALOG_PATH) ? json_parse_file(CATALOG_PATH, &text, report) : json_object();
+    file_unmap(&text);
     if (json_is_object(catalog))
         return catalog;
     report_set_error(report, "%s: expected an object from names to paths", CATALOG_PATH);

@@ -49,6 +49,10 @@ bool fluence_write_image(fluence_renderer *renderer, const char *path, const flu
         return report_fail(report, "%s: nothing has been rendered", path);
     if (!(output.exposure >= 0 && isfinite(output.exposure)))
         return report_fail(report, "%s: the exposure must be a positive number", path);
+    if (output.view_transform == FLUENCE_VIEW_DEFAULT)
+        output.view_transform = renderer->scene->output.view_transform;
+    if (output.exposure == 0)
+        output.exposure = renderer->scene->output.exposure;
     if (output.exposure == 0) {
         output.exposure = 1;
         if (renderer->scene->meter_exposure && !film_is_linear(path) && !meter(renderer, &output.exposure, report))

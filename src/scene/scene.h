@@ -135,8 +135,9 @@ typedef struct fluence_scene {
     Bounds bounds;          /* Of all instances, in world space. */
     uint32_t width, height; /* 0 where they follow from the camera. */
     uint32_t depth;
-    uint32_t samples;    /* 0 where the file leaves it to the device. */
-    bool meter_exposure; /* Its lights are in photometric units, so 8-bit output needs metering. */
+    uint32_t samples;              /* 0 where the file leaves it to the device. */
+    bool meter_exposure;           /* Its lights are in photometric units, so 8-bit output needs metering. */
+    fluence_output_options output; /* Zero where the file does not say. */
 } Scene;
 
 /* glTF's defaults: white, fully metallic, fully rough, one-sided. */

@@ -32,6 +32,18 @@ static void camera_and_settings(void **state) {
     assert_true(scene->cameras[0].fovy == 0 && scene->cameras[0].half_height == 1.5 && !message("fovy-half-angle"));
 }
 
+static void exposure_and_tonemap(void **state) {
+    (void)state;
+    load(write_scene(LAMP, CUBE, "", ""), NULL);
+    assert_true(scene->output.exposure == 0 && scene->output.view_transform == FLUENCE_VIEW_DEFAULT);
+    load(write_scene(LAMP, CUBE, ", 'EXPOSURE': 0.5, 'TONEMAP': 'AgX'", ""), NULL);
+    assert_true(scene->output.exposure == 0.5f && scene->output.view_transform == FLUENCE_VIEW_AGX);
+    load(write_scene(LAMP, CUBE, ", 'TONEMAP': 'none'", ""), NULL);
+    assert_int_equal(scene->output.view_transform, FLUENCE_VIEW_NONE);
+    assert_refused(write_scene(LAMP, CUBE, ", 'EXPOSURE': 0", ""), NULL, "Camera.EXPOSURE: expected a number above 0");
+    assert_refused(write_scene(LAMP, CUBE, ", 'TONEMAP': 'filmic'", ""), NULL, "srgb or none, found \"filmic\"");
+}
+
 static void materials_are_gltf_presets(void **state) {
     (void)state;
     load(write_scene(LAMP ", 'a': {'TYPE': 'diffuse', 'RGB': [0.5, 2, 0]},"
@@ -201,9 +213,29 @@ static void mistakes_name_the_element(void **state) {
     assert_refused(write_scene(LAMP, CUBE, ", 'EYE': [0, 0, 1]", ""), NULL, "the same point");
 }
 
+static void mistakes_give_the_line(void **state) {
+    (void)state;
+    static const char *const MISTAKES[][2] = {
+        {",\r\n'Environment': {'RGB': [1,\r\n2,\r\n'3']}", "scene.json: line 7: Environment.RGB[2]: expected a number"},
+        {", 'Objects': [" CUBE ",\n" CUBE ",\n\n7]", "line 7: Objects[2]: expected an object"},
+        {", 'Note': '\\'Environment\\': ]}\xc3\xa9', 'N': 1e3,\n'\\u0045nvironment': true",
+         "line 5: Environment: expected"},
+        {",\n'Environment':\n{\n}", "line 6: Environment.RGB: required"},
+        {",\n'Materials': {'lamp': {'TYPE': 'Diffuse', 'Old': {'RGB': 1},\n'RGB': 'red'}}",
+         "line 6: Materials.lamp.RGB"},
+    };
+    for (size_t i = 0; i < sizeof MISTAKES / sizeof *MISTAKES; i++)
+        assert_refused(write_scene(LAMP, CUBE, "", MISTAKES[i][0]), NULL, MISTAKES[i][1]);
+    write_json("scene.json", "\xef\xbb\xbf\n{'Materials':\n0}");
+    assert_refused("scene.json", NULL, "scene.json: line 3: Materials: expected an object");
+    write_json("scene.json", "{}");
+    assert_refused("scene.json", NULL, "scene.json: Materials: required");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         loading_test(camera_and_settings),
+        loading_test(exposure_and_tonemap),
         loading_test(materials_are_gltf_presets),
         loading_test(objects_scale_then_turn_about_z_y_x_then_move),
         loading_test(a_file_named_twice_is_loaded_once),
@@ -215,6 +247,7 @@ int main(void) {
         loading_test(misspelt_keys_name_the_nearest),
         loading_test(syntax_errors_give_the_line_and_the_cause),
         loading_test(mistakes_name_the_element),
+        loading_test(mistakes_give_the_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(DRACO REQUIRED IMPORTED_TARGET draco)
 find_package(meshoptimizer REQUIRED)
 
-add_library(fluence_json_read STATIC ../json_read.c)
+add_library(fluence_json_read STATIC ../json_line.c ../json_read.c)
 target_link_libraries(fluence_json_read PUBLIC fluence_base PkgConfig::JANSSON)
 
 add_library(
