@@ -30,7 +30,7 @@ static Hit counted_trace(const KernelScene *scene, const WideBvh *bvh, Ray ray, 
             wide_test_primitive(scene, bvh, &walk, stack, false, FEATURE_ALL);
             work->primitives++;
         } else {
-            wide_visit_node(bvh, &walk, stack);
+            wide_visit_node(bvh, &walk, stack, false);
             work->nodes++;
         }
     return walk.hit;

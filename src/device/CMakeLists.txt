@@ -9,7 +9,7 @@ if(NOT FLUENCE_HAS_CUDA)
   return()
 endif()
 
-target_sources(fluence_device PRIVATE cuda/cuda.c cuda/frame.c cuda/memory.c cuda/rounds.c cuda/upload.c
+target_sources(fluence_device PRIVATE cuda/cuda.c cuda/frame.c cuda/memory.c cuda/rounds.c cuda/textures.c cuda/upload.c
                                       cuda/brute_trace.cu cuda/film.cu cuda/generate.cu cuda/shade.cu cuda/sort.cu
                                       cuda/wide_trace.cu)
 set(cuda_flags --use_fast_math)

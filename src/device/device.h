@@ -43,10 +43,10 @@ struct Device {
     const DeviceMethods *methods;
     char id[32], name[256];
     fluence_tracer tracer;
-    uint32_t default_samples; /* Enough for a clean picture in seconds. */
-    uint32_t paths_at_once;   /* How many it takes to keep the device busy. */
-    uint64_t flatten_budget;  /* For PrepareOptions. */
-    uint64_t peak_bytes;      /* Of a GPU's memory. */
+    uint32_t default_samples;   /* Enough for a clean picture in seconds. */
+    uint32_t first_batch_paths; /* A few hundredths of a second of work, before any has been timed. */
+    uint64_t flatten_budget;    /* For PrepareOptions. */
+    uint64_t peak_bytes;        /* Of a GPU's memory. */
 };
 
 /* Notes what an automatic choice took, and why. `options->threads` is not 0. */

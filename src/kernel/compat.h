@@ -69,11 +69,23 @@ KERNEL uint32_t reverse_bits(uint32_t bits) {
 #endif
 }
 
-/* 32768 plus one byte of `word`. Writing it into a mantissa is four times as fast as a conversion on the GPU. */
-#define BYTE_FLOAT_BIAS 32768.0f
+/* One byte of `word` as a float, plus a bias. Writing it into a mantissa is four times as fast on the GPU as converting
+ * it. There are two ways, which run on different units, and the second gives twice the byte. */
+#define BYTE_FLOAT_BIAS 65536.0f
+#define BYTE_FLOAT_BIAS_BITS 0x47800000u
+#ifdef __CUDACC__
+/* An instruction has room for one immediate. Hiding this one from the compiler leaves that to the selector. */
+static __constant__ uint32_t hidden_bias_bits = BYTE_FLOAT_BIAS_BITS;
+#endif
+
 KERNEL float biased_byte(uint32_t word, uint32_t byte) {
-    return bits_to_float(
-        ON_GPU(__byte_perm(word, 0x47000000u, 0x7604u | byte << 4), 0x47000000u | (word >> 8 * byte & 0xffu) << 8));
+    return bits_to_float(ON_GPU(__dp4a(word, 0x80u << 8 * byte, hidden_bias_bits),
+                                BYTE_FLOAT_BIAS_BITS | (word >> 8 * byte & 0xffu) << 7));
+}
+
+KERNEL float biased_doubled_byte(uint32_t word, uint32_t byte) {
+    return bits_to_float(ON_GPU(__byte_perm(word, hidden_bias_bits, 0x7604u | byte << 4),
+                                BYTE_FLOAT_BIAS_BITS | (word >> 8 * byte & 0xffu) << 8));
 }
 
 /* The largest of three floats and 0. Floats that are not negative order as integers, which Hopper takes in threes. */

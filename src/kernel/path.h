@@ -117,11 +117,9 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
     return vec3_sum(radiance) > 0.0f;
 }
 
-KERNEL float survival_chance(const Frame *frame, Vec3 throughput, uint32_t bounce) {
-    if ((float)bounce < frame->tune[0])
-        return 1.0f;
-    return float_min(powf(vec3_largest(throughput) * frame->tune[1], frame->tune[2]), 1.0f);
-}
+/* A path under this throughput plays roulette for the right to go on at it. Of the rules tried on the benchmark's
+ * scenes, from the first bounce or later and linear or by the square root, this has the least time to equal error. */
+#define ROULETTE_THROUGHPUT (1.0f / 6.0f)
 
 KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *vertex, Sampler sampler, uint32_t features) {
     BsdfSample sample = vertex_sample(vertex, sampler, features);
@@ -129,7 +127,7 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
     if (!(vec3_sum(throughput) > 0.0f))
         return false;
 
-    float survival = frame->roulette ? survival_chance(frame, throughput, path_bounce(path->heading)) : 1.0f;
+    float survival = frame->roulette ? float_min(vec3_largest(throughput) / ROULETTE_THROUGHPUT, 1.0f) : 1.0f;
     if (survival < 1.0f && sampler_float(sampler, DIMENSION_ROULETTE) >= survival)
         return false;
 

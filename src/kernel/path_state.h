@@ -14,7 +14,6 @@ typedef struct Frame {
     uint32_t key;         /* A hash of the seed. */
     uint32_t light_roots; /* How many of the light tree's roots are sampled. 0 for no light sampling. */
     bool antialias, roulette, conserving;
-    float tune[4];
 } Frame;
 
 /* A path and a shadow ray are each a few 16-byte parts, so that a queue can keep an array of each part and a stage

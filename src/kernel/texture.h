@@ -13,11 +13,19 @@ typedef struct Texture {
     bool sixteen_bit, srgb, nearest;
 } Texture;
 
-/* The address of a Texture on the CPU, and a texture object on a GPU. */
-typedef union TextureHandle {
-    const Texture *texture;
-    unsigned long long object;
+/* The address of a Texture on the CPU; on a GPU, one layer of a texture object. */
+typedef struct TextureHandle {
+    union {
+        alignas(16) const Texture *texture;
+        unsigned long long object;
+    };
+    int32_t layer;
 } TextureHandle;
+
+/* Numbers the ways of reading an image, from 0 to 63. */
+KERNEL uint32_t texture_reading(TextureWrap wrap_u, TextureWrap wrap_v, bool nearest, bool srgb) {
+    return (uint32_t)srgb << 5 | (uint32_t)nearest << 4 | (uint32_t)wrap_u << 2 | (uint32_t)wrap_v;
+}
 
 KERNEL uint32_t texel_wrap(int32_t index, uint32_t size, TextureWrap wrap) {
     if ((uint32_t)index < size)
@@ -60,7 +68,7 @@ KERNEL Vec4 texture_filter(const Texture *texture, Vec2 uv) {
 
 KERNEL Vec4 texture_sample(TextureHandle handle, Vec2 uv) {
 #ifdef __CUDA_ARCH__
-    float4 texel = tex2DLod<float4>(handle.object, uv.x, uv.y, 0.0f);
+    float4 texel = tex2DLayeredLod<float4>(handle.object, uv.x, uv.y, handle.layer, 0.0f);
     return vec4(texel.x, texel.y, texel.z, texel.w);
 #else
     return texture_filter(handle.texture, uv);

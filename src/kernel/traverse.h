@@ -89,36 +89,43 @@ KERNEL void wide_begin(WideWalk *walk, Ray ray) {
 typedef struct WideSlab {
     uint32_t near[2], far[2];
     float slope, near_offset, far_offset;
+    bool doubled;
 } WideSlab;
 
-KERNEL WideSlab wide_slab(WidePlanes planes, uint32_t step, float distance, float inverse_direction) {
+KERNEL WideSlab wide_slab(WidePlanes planes, uint32_t step, float distance, float inverse_direction, bool doubled) {
     bool rising = inverse_direction > 0.0f;
-    float slope = bits_to_float(step) * inverse_direction, base = distance * inverse_direction;
+    float slope = bits_to_float(step) * inverse_direction * (doubled ? 0.5f : 1.0f),
+          base = distance * inverse_direction;
     float offset = fmaf(slope, -BYTE_FLOAT_BIAS, base);
     /* Widens the box by all that rounding could take from it, here and in the triangle test. */
-    float error = fmaf(fabsf(base), 0x1p-20f, fabsf(slope) * 0x1p-7f);
+    float error = fmaf(fabsf(base), 0x1p-20f, fabsf(slope) * 0x1p-6f);
     WideSlab slab = {{rising ? planes.low[0] : planes.high[0], rising ? planes.low[1] : planes.high[1]},
                      {rising ? planes.high[0] : planes.low[0], rising ? planes.high[1] : planes.low[1]},
                      slope,
                      offset - error,
-                     offset + error};
+                     offset + error,
+                     doubled};
     return slab;
 }
 
+KERNEL float wide_plane(const WideSlab *slab, uint32_t word, uint32_t byte, float offset) {
+    return fmaf(slab->doubled ? biased_doubled_byte(word, byte) : biased_byte(word, byte), slab->slope, offset);
+}
+
 KERNEL float wide_entry(const WideSlab *slab, uint32_t slot) {
-    return fmaf(biased_byte(slab->near[slot / 4], slot % 4), slab->slope, slab->near_offset);
+    return wide_plane(slab, slab->near[slot / 4], slot % 4, slab->near_offset);
 }
 
 KERNEL float wide_exit(const WideSlab *slab, uint32_t slot) {
-    return fmaf(biased_byte(slab->far[slot / 4], slot % 4), slab->slope, slab->far_offset);
+    return wide_plane(slab, slab->far[slot / 4], slot % 4, slab->far_offset);
 }
 
 /* Bit s: the ray meets the box in slot s. */
 KERNEL uint32_t wide_node_hits(const WideNode *node, const LocalRay *ray, float t_max) {
     Vec3 distance = vec3_sub(node->origin, ray->origin);
-    WideSlab x = wide_slab(node->x, node->step_x_and_inner_mask, distance.x, ray->inverse_direction.x);
-    WideSlab y = wide_slab(node->y, node->step_y_and_primitive_mask, distance.y, ray->inverse_direction.y);
-    WideSlab z = wide_slab(node->z, node->step_z, distance.z, ray->inverse_direction.z);
+    WideSlab x = wide_slab(node->x, node->step_x_and_inner_mask, distance.x, ray->inverse_direction.x, false);
+    WideSlab y = wide_slab(node->y, node->step_y_and_primitive_mask, distance.y, ray->inverse_direction.y, false);
+    WideSlab z = wide_slab(node->z, node->step_z, distance.z, ray->inverse_direction.z, true);
     uint32_t misses = 0;
     UNROLL
     for (uint32_t slot = WIDE_SLOTS; slot-- > 0;) {
@@ -136,9 +143,10 @@ KERNEL uint32_t wide_order_slots(uint32_t slots, uint32_t octant) {
     return (slots << (octant & 4) & 0xf0u) | (slots >> (octant & 4) & 0x0fu);
 }
 
-/* Visits the nearest pending node. No primitive may be pending. */
-KERNEL void wide_visit_node(const WideBvh *bvh, WideWalk *walk, WideStack stack) {
-    uint32_t bit = highest_bit(walk->nodes.bits), slot = (bit & 7) ^ walk->octant;
+/* Visits the nearest pending node. No primitive may be pending. Shadow rays gain less from the order than it costs. */
+KERNEL void wide_visit_node(const WideBvh *bvh, WideWalk *walk, WideStack stack, bool shadow) {
+    uint32_t octant = shadow ? 0 : walk->octant;
+    uint32_t bit = highest_bit(walk->nodes.bits), slot = (bit & 7) ^ octant;
     WideNode node = LOAD(&bvh->nodes[walk->nodes.first + count_bits(walk->nodes.bits & ((1u << slot) - 1))]);
     walk->nodes.bits ^= 1u << bit;
     if (wide_has_nodes(walk))
@@ -146,7 +154,7 @@ KERNEL void wide_visit_node(const WideBvh *bvh, WideWalk *walk, WideStack stack)
 
     uint32_t hits = wide_node_hits(&node, &walk->local, walk->ray.t_max);
     uint32_t inner = node.step_x_and_inner_mask & 0xffu, present = node.step_y_and_primitive_mask & 0xffffu;
-    walk->nodes = wide_group(node.first_child, wide_order_slots(hits & inner, walk->octant) << 8 | inner);
+    walk->nodes = wide_group(node.first_child, wide_order_slots(hits & inner, octant) << 8 | inner);
     walk->primitives = wide_group(node.first_primitive, (hits * 0x101u & present) << 16 | present);
 }
 
@@ -211,7 +219,7 @@ KERNEL Hit wide_trace(const KernelScene *scene, const WideBvh *bvh, Ray *ray, bo
         if (wide_has_primitives(&walk))
             wide_test_primitive(scene, bvh, &walk, stack, shadow, FEATURE_ALL);
         else
-            wide_visit_node(bvh, &walk, stack);
+            wide_visit_node(bvh, &walk, stack, shadow);
     }
     *ray = walk.ray;
     return walk.hit;

@@ -1,8 +1,5 @@
 #include "prepare/frame.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 static Camera make_camera(const View *view, Point origin) {
     const SceneCamera *camera = &view->camera;
     bool orthographic = camera->fovy == 0;
@@ -22,7 +19,7 @@ Frame prepare_frame(const PreparedScene *prepared, const View *view, uint32_t de
                     const fluence_frame_options *options) {
     const KernelScene *scene = &prepared->kernel;
     bool skip_sky = options->no_environment_sampling && scene->environment.rows.count;
-    Frame frame = {.camera = make_camera(view, prepared->origin),
+    return (Frame){.camera = make_camera(view, prepared->origin),
                    .width = view->width,
                    .height = view->height,
                    .depth = depth,
@@ -30,9 +27,5 @@ Frame prepare_frame(const PreparedScene *prepared, const View *view, uint32_t de
                    .light_roots = options->no_light_sampling ? 0 : scene->light_tree.root_count - skip_sky,
                    .antialias = !options->no_antialiasing,
                    .roulette = !options->no_roulette,
-                   .conserving = options->brdf == FLUENCE_BRDF_CONSERVING,
-                   .tune = {0, 4, 1}};
-    if (getenv("RR"))
-        sscanf(getenv("RR"), "%f,%f,%f", frame.tune, frame.tune + 1, frame.tune + 2); // TUNE
-    return frame;
+                   .conserving = options->brdf == FLUENCE_BRDF_CONSERVING};
 }

@@ -10,6 +10,7 @@
 enum {
     GROUP_COUNT = 32,
     LIGHTS_WORTH_THREADS = 4096,
+    NODES_A_RUN = 64,
     DEEPEST_MIDDLE_SPLIT = 40, /* From here on lights are halved by count, which bounds the recursion. */
 };
 
@@ -24,8 +25,14 @@ typedef struct TreeBuild {
     Member *members;
     LightNode *nodes;
     uint32_t *parents;
-    atomic_uint node_count;
+    alignas(64) atomic_uint node_count;
 } TreeBuild;
+
+/* Nodes that one thread has taken for its subtree, in runs, so that threads seldom write near each other. */
+typedef struct NodeSupply {
+    uint32_t next, end;
+    uint32_t most_needed; /* Besides those. */
+} NodeSupply;
 
 /* A subtree: what it is to be built from, and then its summary. */
 typedef struct Branch {
@@ -110,17 +117,31 @@ static LightCluster make_cluster(const Branch *branch) {
                           top_halves(summary->facing.z, float_clamp(spread + depth, 1e-4f, 0.25f))};
 }
 
-static void build_branch(Branch *branch);
+/* Node numbers depend on the threads' timing, and nothing depends on them. */
+static uint32_t take_node(TreeBuild *build, NodeSupply *supply) {
+    if (supply->next == supply->end) {
+        uint32_t run = uint_min(NODES_A_RUN, supply->most_needed);
+        supply->next = atomic_fetch_add_explicit(&build->node_count, run, memory_order_relaxed);
+        *supply = (NodeSupply){supply->next, supply->next + run, supply->most_needed - run};
+    }
+    return supply->next++;
+}
 
-static bool build_children(void *context, size_t begin, size_t end, uint32_t worker) {
-    (void)worker;
-    for (size_t i = begin; i < end; i++)
-        build_branch((Branch *)context + i);
+static bool is_shared_out(const Branch *branch) {
+    return branch->threads > 1 && branch_size(branch) >= LIGHTS_WORTH_THREADS;
+}
+
+static void build_branch(Branch *branch, NodeSupply *supply);
+
+static bool build_on_own_thread(void *context, size_t begin, size_t end, uint32_t worker) {
+    (void)end, (void)worker;
+    Branch *branch = (Branch *)context + begin;
+    NodeSupply supply = {.most_needed = is_shared_out(branch) ? 1 : branch_size(branch) - 1};
+    build_branch(branch, &supply);
     return true;
 }
 
-/* Node numbers depend on the threads' timing, and nothing depends on them. */
-static void build_branch(Branch *branch) {
+static void build_branch(Branch *branch, NodeSupply *supply) {
     TreeBuild *build = branch->build;
     if (branch_size(branch) == 1) {
         uint32_t light = build->members[branch->begin].light;
@@ -132,14 +153,15 @@ static void build_branch(Branch *branch) {
 
     Branch children[LIGHT_TREE_WIDTH];
     uint32_t count = split_branch(branch, children);
-    branch->link = atomic_fetch_add_explicit(&build->node_count, 1, memory_order_relaxed);
+    branch->link = take_node(build, supply);
     build->parents[branch->link] = branch->parent;
     for (uint32_t i = 0; i < count; i++)
         children[i].parent = branch->link * LIGHT_TREE_WIDTH + i;
-    if (branch->threads > 1 && branch_size(branch) >= LIGHTS_WORTH_THREADS)
-        parallel_for(branch->threads, count, 1, build_children, children);
+    if (is_shared_out(branch))
+        parallel_for(branch->threads, count, 1, build_on_own_thread, children);
     else
-        build_children(children, 0, count, 0);
+        for (uint32_t i = 0; i < count; i++)
+            build_branch(&children[i], supply);
 
     summarise(branch, children, count);
     for (uint32_t i = 0; i < count; i++)
@@ -177,7 +199,7 @@ static uint32_t build_roots(const Preparation *preparation, TreeBuild *build, Li
             continue;
         Branch branch = {build, begin, ends[group], .threads = preparation->options->threads,
                          .parent = LIGHT_ROOT | count};
-        build_branch(&branch);
+        build_on_own_thread(&branch, 0, 1, 0);
         roots[count++] = (LightRoot){make_cluster(&branch), ROOT_NEARBY, group};
     }
     /* Punctual lights are the last in the list. */

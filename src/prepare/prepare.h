@@ -15,7 +15,7 @@ typedef struct PrepareOptions {
 typedef struct PreparedScene {
     Arena arena;
     KernelScene kernel;
-    const Texture *textures; /* All that materials refer to. Those of one image are neighbours. */
+    const Texture *textures; /* All that materials refer to. By size, and then by image. */
     uint32_t texture_count;
     Point origin; /* The scene's point that is the kernel's origin. Floats are densest there. */
 } PreparedScene;

@@ -23,11 +23,20 @@ static float srgb_to_linear(float encoded) {
 }
 
 static int reading(const TextureUse *use) {
-    return use->srgb << 5 | use->source->nearest << 4 | (int)use->source->wrap_u << 2 | (int)use->source->wrap_v;
+    return (int)texture_reading(use->source->wrap_u, use->source->wrap_v, use->source->nearest, use->srgb);
+}
+
+static int compare_sizes(const SceneImage *a, const SceneImage *b) {
+    if (a->width != b->width)
+        return a->width < b->width ? -1 : 1;
+    return a->height != b->height ? (a->height < b->height ? -1 : 1) : a->sixteen_bit - b->sixteen_bit;
 }
 
 static int compare_uses(const void *first, const void *second) {
     const TextureUse *a = first, *b = second;
+    int by_size = compare_sizes(a->source->image, b->source->image);
+    if (by_size)
+        return by_size;
     uintptr_t image_a = (uintptr_t)a->source->image, image_b = (uintptr_t)b->source->image;
     return image_a != image_b ? (image_a < image_b ? -1 : 1) : reading(a) - reading(b);
 }

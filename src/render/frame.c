@@ -22,7 +22,7 @@ static bool render_batches(fluence_renderer *renderer, uint32_t total, Tally *ta
     const fluence_frame_options *options = &renderer->frame_options;
     fluence_progress progress = {.samples_total = total};
     double start = clock_seconds();
-    double batch = (double)device->paths_at_once / ((double)renderer->view.width * renderer->view.height);
+    double batch = (double)device->first_batch_paths / ((double)renderer->view.width * renderer->view.height);
     bool go_on = true;
     while (go_on && progress.samples_done < total) {
         uint32_t count = (uint32_t)fmin(fmax(batch, 1), total - progress.samples_done);

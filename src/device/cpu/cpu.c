@@ -132,7 +132,7 @@ Device *cpu_open(const fluence_renderer_options *options, Report *report) {
                          .id = "cpu",
                          .tracer = options->tracer == FLUENCE_TRACER_AUTO ? FLUENCE_TRACER_EMBREE : options->tracer,
                          .default_samples = 64,
-                         .paths_at_once = 8 * PATHS_A_TASK * options->threads,
+                         .first_batch_paths = 8 * PATHS_A_TASK * options->threads,
                          .flatten_budget = 1 << 20};
     snprintf(cpu->base.name, sizeof cpu->base.name, "%u thread%s", cpu->threads, cpu->threads == 1 ? "" : "s");
     return &cpu->base;

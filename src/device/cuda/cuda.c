@@ -6,11 +6,6 @@
 
 #include <stdio.h>
 
-enum {
-    /* Fewer lose time at the ends of launches, and more gain nothing. */
-    PATHS_A_MULTIPROCESSOR = 16384
-};
-
 static bool count_gpus(int *count, char problem[DEVICE_PROBLEM_SIZE]) {
     cudaError_t error = cudaGetDeviceCount(count);
     int driver = 0;
@@ -110,7 +105,7 @@ static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *rep
         return false;
 
     gpu->multiprocessors = (uint32_t)card.multiProcessorCount;
-    gpu->base.paths_at_once = gpu->multiprocessors * PATHS_A_MULTIPROCESSOR;
+    gpu->base.first_batch_paths = gpu->multiprocessors * (gpu->base.tracer == FLUENCE_TRACER_BRUTE ? 1 << 12 : 1 << 18);
     /* Ray-tracing cores enter instances for nothing. Otherwise copies may take about a sixteenth of the memory. */
     uint64_t affordable = gpu_bytes_free(&gpu->budget) / 16 / (2 * sizeof(WidePrimitive));
     gpu->base.flatten_budget = gpu->optix ? 0 : affordable < 1 << 22 ? affordable : 1 << 22;

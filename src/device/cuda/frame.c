@@ -1,10 +1,10 @@
 /* A frame's memory on the GPU: the film, and a pool of paths as large as pays and fits. */
 #include "device/cuda/gpu.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum {
+    /* Fewer lose time at the ends of launches. Half as many lose 4 %, which a large scene gives for the memory. */
+    PATHS_A_MULTIPROCESSOR = 24576,
+    LARGE_SCENE_BYTES = 1 << 30,
     CAPACITY_STEP = 256, /* Keeps every array of the pool aligned. */
     LEAST_CAPACITY = 64 * CAPACITY_STEP,
     PATH_BYTES = sizeof(PathStart) + sizeof(PathHeading) + sizeof(PathWeight) + sizeof(PathHistory),
@@ -60,7 +60,9 @@ static size_t pool_bytes(const Gpu *gpu, size_t capacity) {
 static bool choose_capacity(const Gpu *gpu, Wavefront *wavefront, uint32_t samples, Report *report) {
     size_t others = film_sums(&wavefront->frame) * sizeof(FilmSum) + SMALL_BYTES;
     size_t paths = film_sums(&wavefront->frame) / 3 * samples, available = gpu_bytes_free(&gpu->budget);
-    size_t capacity = paths < gpu->base.paths_at_once ? paths : gpu->base.paths_at_once;
+    size_t wanted =
+        (size_t)gpu->multiprocessors * PATHS_A_MULTIPROCESSOR / (gpu->budget.used > LARGE_SCENE_BYTES ? 2 : 1);
+    size_t capacity = paths < wanted ? paths : wanted;
     while (capacity > LEAST_CAPACITY && others + pool_bytes(gpu, capacity + CAPACITY_STEP) > available)
         capacity -= capacity / 4;
     wavefront->capacity = (uint32_t)((capacity + CAPACITY_STEP - 1) / CAPACITY_STEP * CAPACITY_STEP);
@@ -79,11 +81,6 @@ bool gpu_begin_frame(Device *device, const Frame *frame, Schedule schedule, uint
                         .frame = *frame,
                         .compact = schedule.compact,
                         .lockstep = schedule.time_stages || !schedule.compact};
-    {
-        uint32_t *t = even->tune, pool = 0;
-        sscanf(getenv("TUNE") ? getenv("TUNE") : "22,8,8,6,2048", "%u,%u,%u,%u,%u", t, t + 1, t + 2, t + 3, &pool);
-        device->paths_at_once = pool * 1024;
-    } // TUNE
     if (!choose_capacity(gpu, even, samples, report))
         return false;
 

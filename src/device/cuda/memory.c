@@ -81,17 +81,14 @@ void *gpu_upload(GpuArena *arena, const void *source, size_t bytes, const char *
     return ok ? memory : NULL;
 }
 
-cudaArray_t gpu_upload_image(GpuArena *arena, const void *texels, uint32_t width, uint32_t height, int channel_bits,
-                             Report *report) {
+cudaArray_t gpu_allocate_layers(GpuArena *arena, struct cudaExtent extent, int channel_bits, Report *report) {
     struct cudaChannelFormatDesc format = {channel_bits, channel_bits, channel_bits, channel_bits,
                                            cudaChannelFormatKindUnsigned};
-    size_t row = (size_t)width * (size_t)channel_bits / 2;
-    GpuAllocation *allocation = begin_allocation(arena, row * height, "a texture", report);
-    bool ok = allocation &&
-              finish_allocation(arena->budget, allocation, row * height,
-                                cudaMallocArray(&allocation->array, &format, width, height, 0), "a texture", report) &&
-              cuda_check(cudaMemcpy2DToArray(allocation->array, 0, 0, texels, row, row, height, cudaMemcpyHostToDevice),
-                         "uploading a texture", report);
+    size_t bytes = extent.width * extent.height * extent.depth * (size_t)channel_bits / 2;
+    GpuAllocation *allocation = begin_allocation(arena, bytes, "a texture", report);
+    bool ok = allocation && finish_allocation(arena->budget, allocation, bytes,
+                                              cudaMalloc3DArray(&allocation->array, &format, extent, cudaArrayLayered),
+                                              "a texture", report);
     return ok ? allocation->array : NULL;
 }
 

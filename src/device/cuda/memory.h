@@ -27,7 +27,6 @@ bool gpu_require(const GpuBudget *budget, uint64_t bytes, const char *what, Repo
 /* Not cleared. */
 void *gpu_allocate(GpuArena *arena, size_t bytes, const char *what, Report *report);
 void *gpu_upload(GpuArena *arena, const void *source, size_t bytes, const char *what, Report *report);
-/* An array of RGBA texels, filled from `texels`. */
-cudaArray_t gpu_upload_image(GpuArena *arena, const void *texels, uint32_t width, uint32_t height, int channel_bits,
-                             Report *report);
+/* Layers of RGBA texels, not cleared. */
+cudaArray_t gpu_allocate_layers(GpuArena *arena, struct cudaExtent extent, int channel_bits, Report *report);
 void gpu_release(GpuArena *arena);

@@ -16,8 +16,16 @@ static __device__ __forceinline__ bool load_path(const Wavefront &wavefront, uin
     return path->start.pixel != PATH_FINISHED;
 }
 
-template <uint32_t Features, int Blocks>
-static __global__ void __launch_bounds__(BLOCK_SIZE, Blocks) shade(const __grid_constant__ Wavefront wavefront) {
+// As many as fit without spilling. Shading waits on memory, so every further warp helps.
+template <uint32_t Features>
+constexpr uint32_t RESIDENT_BLOCKS = Features &FEATURES_OF_LAYERS ? 3
+                                     : Features &FEATURE_RARE     ? 4
+                                     : Features &FEATURE_EMITTERS ? 5
+                                                                  : 7;
+
+template <uint32_t Features>
+static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
+    shade(const __grid_constant__ Wavefront wavefront) {
     uint32_t slot_count = wavefront.round->counts.slots;
     if (blockIdx.x * BLOCK_SIZE >= slot_count)
         return;
@@ -67,9 +75,6 @@ void launch_shade(const Wavefront *wavefront, cudaStream_t stream) {
     uint32_t needed = wavefront->scene.features | (wavefront->frame.conserving ? 0 : FEATURE_RARE);
     with_features<PLAIN_ROOM, MODEL_UNDER_SKY, GLOWING_MODEL, COMMON, UNLAYERED, FEATURE_ALL>(
         needed, [&](auto features) {
-            auto kernel = wavefront->tune[3] == 8   ? shade<features(), 8>
-                          : wavefront->tune[3] == 6 ? shade<features(), 6>
-                                                    : shade<features(), 5>;
-            kernel<<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
+            shade<features()><<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
         });
 }

@@ -48,51 +48,13 @@ static bool upload_arrays(GpuScene *gpu, const Array *arrays, size_t count, cons
     return memory != NULL;
 }
 
-static bool shares_texels_with_previous(const PreparedScene *scene, uint32_t index) {
-    return index > 0 && scene->textures[index].texels == scene->textures[index - 1].texels;
-}
-
-static size_t textures_size(const PreparedScene *scene) {
-    size_t bytes = 0;
-    for (uint32_t i = 0; i < scene->texture_count; i++) {
-        const Texture *texture = &scene->textures[i];
-        if (!shares_texels_with_previous(scene, i))
-            bytes += (size_t)texture->width * texture->height * (texture->sixteen_bit ? 8 : 4);
-    }
-    return bytes;
-}
-
-static bool upload_textures(GpuScene *gpu, const PreparedScene *scene, Report *report) {
-    static const enum cudaTextureAddressMode wraps[] = {[WRAP_REPEAT] = cudaAddressModeWrap,
-                                                        [WRAP_CLAMP] = cudaAddressModeClamp,
-                                                        [WRAP_MIRROR] = cudaAddressModeMirror};
-    gpu->textures = ARENA_NEW(&gpu->host, cudaTextureObject_t, scene->texture_count, report);
-    struct cudaResourceDesc image = {.resType = cudaResourceTypeArray};
-    for (uint32_t i = 0; gpu->textures && i < scene->texture_count; i++) {
-        const Texture *texture = &scene->textures[i];
-        if (!shares_texels_with_previous(scene, i))
-            image.res.array.array = gpu_upload_image(&gpu->memory, texture->texels, texture->width, texture->height,
-                                                     texture->sixteen_bit ? 16 : 8, report);
-        struct cudaTextureDesc reading = {.addressMode = {wraps[texture->wrap_u], wraps[texture->wrap_v]},
-                                          .filterMode = texture->nearest ? cudaFilterModePoint : cudaFilterModeLinear,
-                                          .readMode = cudaReadModeNormalizedFloat,
-                                          .sRGB = texture->srgb,
-                                          .normalizedCoords = 1};
-        if (!image.res.array.array ||
-            !cuda_check(cudaCreateTextureObject(&gpu->textures[i], &image, &reading, NULL), "making a texture", report))
-            return false;
-        gpu->texture_count++;
-    }
-    return gpu->textures != NULL;
-}
-
 static bool bind_materials(GpuScene *gpu, const PreparedScene *scene, Report *report) {
     Material *materials = ARENA_NEW(&gpu->host, Material, scene->kernel.material_count, report);
     for (uint32_t i = 0; materials && i < scene->kernel.material_count; i++) {
         materials[i] = scene->kernel.materials[i];
         for (TextureHandle *handle = materials[i].textures; handle < materials[i].textures + SLOT_COUNT; handle++)
             if (handle->texture)
-                handle->object = gpu->textures[handle->texture - scene->textures];
+                *handle = gpu->textures.handles[handle->texture - scene->textures];
     }
     gpu->kernel.materials = materials;
     return materials != NULL;
@@ -112,6 +74,7 @@ static bool upload_bvh(GpuScene *gpu, WideBvh bvh, Report *report) {
 
 bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint32_t threads, Report *report) {
     gpu->kernel = scene->kernel;
+    gpu->textures.memory.budget = gpu->memory.budget;
     KernelScene *kernel = &gpu->kernel;
     Geometry *geometry = &kernel->geometry;
     LightTree *tree = &kernel->light_tree;
@@ -139,7 +102,7 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
     };
     size_t count = sizeof arrays / sizeof *arrays;
     size_t least_bvh = wide ? geometry->triangle_count * sizeof(WidePrimitive) : 0;
-    if (!gpu_require(gpu->memory.budget, arrays_size(arrays, count) + textures_size(scene) + least_bvh, "the scene",
+    if (!gpu_require(gpu->memory.budget, arrays_size(arrays, count) + gpu_textures_size(scene) + least_bvh, "the scene",
                      report))
         return false;
 
@@ -147,7 +110,7 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
     BackgroundJob building = {0};
     if (wide)
         background_start(&building, build_bvh, &job);
-    bool ok = upload_textures(gpu, scene, report) && bind_materials(gpu, scene, report) &&
+    bool ok = gpu_textures_upload(&gpu->textures, scene, report) && bind_materials(gpu, scene, report) &&
               upload_arrays(gpu, arrays, count, "the scene", report);
     background_wait(&building);
     ok = ok && (!wide || (job.built && upload_bvh(gpu, job.bvh, report)));
@@ -156,8 +119,7 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
 }
 
 void gpu_scene_release(GpuScene *gpu) {
-    for (uint32_t i = 0; i < gpu->texture_count; i++)
-        cudaDestroyTextureObject(gpu->textures[i]);
+    gpu_textures_release(&gpu->textures);
     gpu_release(&gpu->memory);
     arena_release(&gpu->host);
     *gpu = (GpuScene){.memory.budget = gpu->memory.budget};

@@ -1,7 +1,7 @@
 /* A prepared scene in GPU memory. */
 #pragma once
 
-#include "device/cuda/memory.h"
+#include "device/cuda/textures.h"
 #include "kernel/wide_bvh.h"
 #include "prepare/prepare.h"
 
@@ -11,8 +11,7 @@ typedef struct GpuScene {
     Arena host;
     KernelScene kernel; /* These two point into the GPU's memory. */
     WideBvh bvh;
-    cudaTextureObject_t *textures;
-    uint32_t texture_count;
+    GpuTextures textures;
 } GpuScene;
 
 /* With `wide`, also builds that BVH while the rest is copied. Needs gpu_scene_release afterwards, even on failure. */

@@ -56,7 +56,6 @@ typedef struct Wavefront {
     uint32_t capacity;     /* Of each queue. */
     bool compact;
     bool lockstep; /* New paths wait until the queues are empty. */
-    uint32_t tune[4];
 } Wavefront;
 
 /* Some samples of every pixel: fewer than 2^32 paths. */

@@ -7,6 +7,9 @@
 enum : uint32_t {
     BLOCK_SIZE = 128,
     RAYS_A_CLAIM = 64, // Taken from the queue with one atomic.
+    // Both are broad optima, measured on an H100 over the benchmark's scenes.
+    REFILL_AT = 24,     // Busy lanes.
+    TEST_AT_ONE_IN = 4, // Of the busy lanes waiting at a leaf.
 };
 
 // The rays that a warp has claimed and not yet begun.
@@ -33,8 +36,8 @@ static __device__ __forceinline__ void advance(const Wavefront &wavefront, WideW
     uint32_t busy = __popc(__ballot_sync(WHOLE_WARP, wide_has_nodes(walk) || wide_has_primitives(walk)));
     while (busy > fewest) {
         if (wide_has_nodes(walk) && !wide_has_primitives(walk))
-            wide_visit_node(&wavefront.bvh, walk, stack);
-        while (__popc(__ballot_sync(WHOLE_WARP, wide_has_primitives(walk))) * 32 >= busy * wavefront.tune[1])
+            wide_visit_node(&wavefront.bvh, walk, stack, Shadows);
+        while (__popc(__ballot_sync(WHOLE_WARP, wide_has_primitives(walk))) * TEST_AT_ONE_IN >= busy)
             if (wide_has_primitives(walk))
                 wide_test_primitive(&wavefront.scene, &wavefront.bvh, walk, stack, Shadows, Features);
         busy = __popc(__ballot_sync(WHOLE_WARP, wide_continue(walk, stack, Features)));
@@ -61,7 +64,7 @@ static __device__ __forceinline__ void drain_queue(const Wavefront &wavefront, W
         }
 
         more = !claim.last || claim.next < claim.end;
-        advance<Shadows, Features>(wavefront, &walk, stack, more ? wavefront.tune[0] : 0);
+        advance<Shadows, Features>(wavefront, &walk, stack, more ? REFILL_AT : 0);
 
         if (slot != NO_INDEX && !wide_has_nodes(&walk) && !wide_has_primitives(&walk)) {
             if (Shadows)
@@ -73,8 +76,15 @@ static __device__ __forceinline__ void drain_queue(const Wavefront &wavefront, W
     }
 }
 
-template <uint32_t Features, int Blocks>
-static __global__ void __launch_bounds__(BLOCK_SIZE, Blocks) wide_trace(const __grid_constant__ Wavefront wavefront) {
+// As many as fit without spilling.
+template <uint32_t Features>
+constexpr uint32_t RESIDENT_BLOCKS = Features &FEATURE_PANES       ? 4
+                                     : Features &FEATURE_INSTANCES ? 6
+                                                                   : 7;
+
+template <uint32_t Features>
+static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
+    wide_trace(const __grid_constant__ Wavefront wavefront) {
     __shared__ WideGroup fast[WIDE_FAST_STACK_SIZE][BLOCK_SIZE];
     WideGroup rest[WIDE_STACK_SIZE - WIDE_FAST_STACK_SIZE];
     WideStack stack = {&fast[0][threadIdx.x], BLOCK_SIZE, rest};
@@ -86,10 +96,8 @@ void launch_wide_trace(const Wavefront *wavefront, uint32_t multiprocessors, cud
     uint32_t needed = wavefront->scene.features & FEATURES_OF_TRACING;
     with_features<0, FEATURE_ALPHA, FEATURE_SHAPES, FEATURES_OF_TRACING & ~FEATURE_PANES, FEATURES_OF_TRACING>(
         needed, [&](auto features) {
-            auto kernel = wavefront->tune[2] == 8   ? wide_trace<features(), 8>
-                          : wavefront->tune[2] == 7 ? wide_trace<features(), 7>
-                                                    : wide_trace<features(), 6>;
-            uint32_t blocks = min(multiprocessors * wavefront->tune[2], blocks_for(wavefront->capacity, BLOCK_SIZE));
-            kernel<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront);
+            uint32_t blocks =
+                min(multiprocessors * RESIDENT_BLOCKS<features()>, blocks_for(wavefront->capacity, BLOCK_SIZE));
+            wide_trace<features()><<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront);
         });
 }
