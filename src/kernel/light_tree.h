@@ -99,8 +99,9 @@ KERNEL LightPick root_pick(const LightTree *tree, const LightQuery *query, float
 }
 
 KERNEL Vec4 child_weights(const LightNode *node, const LightQuery *query) {
-    return vec4(cluster_importance(node->children[0], query), cluster_importance(node->children[1], query),
-                cluster_importance(node->children[2], query), cluster_importance(node->children[3], query));
+    return vec4(
+        cluster_importance(LOAD(&node->children[0]), query), cluster_importance(LOAD(&node->children[1]), query),
+        cluster_importance(LOAD(&node->children[2]), query), cluster_importance(LOAD(&node->children[3]), query));
 }
 
 /* Descends from a root to a light. `*u` serves again afterwards, and stays stratified while it has digits to spare. */
@@ -114,8 +115,8 @@ KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, L
     }
     float resolution = pick->probability;
     while (!(pick->link & LIGHT_LEAF) && pick->probability > 0.0f) {
-        LightNode node = LOAD(&tree->nodes[pick->link]);
-        Vec4 weights = child_weights(&node, query);
+        const LightNode *node = &tree->nodes[pick->link];
+        Vec4 weights = child_weights(node, query);
         float front = weights.x + weights.y, back = weights.z + weights.w, total = front + back;
         float target = *u * total;
         bool in_back = target >= front && back > 0.0f;
@@ -124,8 +125,7 @@ KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, L
         bool is_second = target >= first && second > 0.0f;
         float own = is_second ? second : first, share = own > 0.0f ? own / total : 0.0f;
 
-        pick->link = in_back ? (is_second ? node.children[3].link : node.children[2].link)
-                             : (is_second ? node.children[1].link : node.children[0].link);
+        pick->link = node->children[2 * in_back + is_second].link;
         pick->probability *= share;
         *u = float_min((is_second ? target - first : target) / own, BELOW_ONE);
         resolution *= share;
@@ -141,8 +141,7 @@ KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, L
 KERNEL float light_tree_probability(const LightTree *tree, uint32_t light, uint32_t parent, const LightQuery *query) {
     float probability = 1.0f;
     while (!(parent & LIGHT_ROOT)) {
-        LightNode node = LOAD(&tree->nodes[parent / LIGHT_TREE_WIDTH]);
-        Vec4 weights = child_weights(&node, query);
+        Vec4 weights = child_weights(&tree->nodes[parent / LIGHT_TREE_WIDTH], query);
         float own = parent & 2 ? (parent & 1 ? weights.w : weights.z) : (parent & 1 ? weights.y : weights.x);
         probability *= own > 0.0f ? own / ((weights.x + weights.y) + (weights.z + weights.w)) : 0.0f;
         parent = tree->parents[parent / LIGHT_TREE_WIDTH];
