@@ -33,6 +33,9 @@ static const Flag OUTPUT_FLAGS[] = {
     {"--tonemap", "NAME", &VALUE_CHOICE, AT(output.view_transform), .help = "for 8-bit files",
      .choices = VIEW_TRANSFORMS},
     {"--exposure", "X", &VALUE_FLOAT_ABOVE_ZERO, AT(output.exposure), .help = "linear factor for 8-bit files"},
+    {"--frames", "A:B", &VALUE_FRAMES, AT(sequence),
+     .help = "an animation's frames A to B, numbered at the # in each name", .given = AT(scene.animated)},
+    {"--fps", "N", &VALUE_DOUBLE_ABOVE_ZERO, AT(sequence.fps), .help = "frame k is at k / N seconds; 24 by default"},
     {"--stats", "FILE", &VALUE_TEXT, AT(stats_path), .help = "write times, counts and warnings as JSON"},
     {"--headless", NULL, &SWITCH_ON, AT(headless), .help = "`fluence SCENE --headless` is `fluence render SCENE`"},
     {0}};

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LAST_FRAME 999999
+
 #define QUOTE(number) #number
 #define TEXT_OF(macro) QUOTE(macro)
 
@@ -145,6 +147,13 @@ static bool read_resolution(const Flag *flag, const char *text, void *field) {
            is_end(scan_integer(rest + 1, 1, FLUENCE_MAX_IMAGE_SIDE, &frame->height));
 }
 
+static bool read_frames(const Flag *flag, const char *text, void *field) {
+    (void)flag;
+    Sequence *sequence = field;
+    const char *rest = scan_integer(text, 0, LAST_FRAME, &sequence->first);
+    return rest && *rest == ':' && is_end(scan_integer(rest + 1, sequence->first, LAST_FRAME, &sequence->last));
+}
+
 static bool read_device(const Flag *flag, const char *text, void *field) {
     static const char numbered[] = "cuda:";
     fluence_renderer_options *renderer = field;
@@ -191,6 +200,7 @@ const ValueKind VALUE_FIELD_OF_VIEW = {read_field_of_view, "degrees above 0 and 
 const ValueKind VALUE_POINT = {read_point, "three numbers, as in 0,1.5,-4"};
 const ValueKind VALUE_BYTES = {read_bytes, "bytes with an optional K, M or G, as in 1.5G"};
 const ValueKind VALUE_RESOLUTION = {read_resolution, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FLUENCE_MAX_IMAGE_SIDE)};
+const ValueKind VALUE_FRAMES = {read_frames, "FIRST:LAST, in order, each from 0 to " TEXT_OF(LAST_FRAME)};
 const ValueKind VALUE_DEVICE = {read_device, "auto, cpu, cuda or cuda:N"};
 const ValueKind VALUE_ENVIRONMENT = {read_environment, "a file, R,G,B of 0 or more, studio or none"};
 

@@ -105,6 +105,19 @@ static bool settle_command(const Parser *parser) {
     return options->scene_name || fail("`fluence %s` needs a scene: a .gltf, .glb or .json file", command);
 }
 
+static bool settle_sequence(Options *options) {
+    Sequence *sequence = &options->sequence;
+    if (!options->scene.animated)
+        return sequence->fps == 0 || fail("--fps needs --frames");
+    if (options->scene.has_time)
+        return fail("--frames and --frame-time both set the time; give one of them");
+    if (sequence->fps == 0)
+        sequence->fps = DEFAULT_FPS;
+    options->scene.has_time = true;
+    options->scene.time = sequence->first / sequence->fps;
+    return true;
+}
+
 bool options_parse(Options *options, int argc, char **argv) {
     *options = (Options){0};
     options->images.paths = calloc((size_t)argc, sizeof(const char *));
@@ -118,7 +131,7 @@ bool options_parse(Options *options, int argc, char **argv) {
     options->scene.allowed_paths = options->allowed_paths.paths;
     options->scene.allowed_path_count = options->allowed_paths.count;
     options->renderer.threads = options->scene.threads;
-    return options->help || options->version || options->list || settle_command(&parser);
+    return options->help || options->version || options->list || (settle_command(&parser) && settle_sequence(options));
 }
 
 void options_release(Options *options) {

@@ -16,12 +16,23 @@ typedef struct PathList {
     size_t count;
 } PathList;
 
+/* Both ends are included. Frame k is at k / fps seconds. */
+typedef struct Sequence {
+    uint32_t first, last;
+    double fps;
+} Sequence;
+
+enum {
+    DEFAULT_FPS = 24
+};
+
 typedef struct Options {
     Command command;
     const char *scene_name;
     bool help, version, list, headless, json, strict;
     PathList images, allowed_paths;
     const char *stats_path;
+    Sequence sequence; /* A single frame, 0, unless the scene is animated. */
     fluence_scene_options scene;
     fluence_renderer_options renderer;
     fluence_frame_options frame;

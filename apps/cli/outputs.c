@@ -5,7 +5,11 @@
 #include <sys/stat.h>
 
 /* Longer than any path, so that a name cut short here is refused and not written. */
-typedef char ImagePath[PATH_MAX + 1];
+typedef char OutputPath[PATH_MAX + 1];
+
+enum {
+    FRAME_DIGITS = 4
+};
 
 static bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
@@ -18,53 +22,83 @@ static bool is_standard_output(const char *path) {
 }
 
 /* Pipes and devices keep their names, and so does a folder with its slash, to be refused. */
-static bool needs_extension(const char *path) {
+static bool keeps_its_name(const char *path) {
     struct stat status;
     bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-    return !fluence_is_image_path(path) && !is_special && !is_standard_output(path) && path[strlen(path) - 1] != '/';
+    return is_special || is_standard_output(path) || path[strlen(path) - 1] == '/';
 }
 
 static size_t image_count(const Outputs *outputs) {
     return outputs->options->images.count ? outputs->options->images.count : 1;
 }
 
-static void name_image(const Outputs *outputs, size_t index, uint32_t samples, ImagePath path) {
-    if (outputs->options->images.count) {
-        const char *given = outputs->options->images.paths[index];
-        snprintf(path, sizeof(ImagePath), "%s%s", given, needs_extension(given) ? ".png" : "");
+/* The frame's number takes the place of the last run of # in the file's name, or else goes before its extension. */
+static void number_path(const Outputs *outputs, const char *pattern, OutputPath path) {
+    if (!outputs->options->scene.animated || keeps_its_name(pattern)) {
+        snprintf(path, sizeof(OutputPath), "%s", pattern);
         return;
     }
-    char when[32];
-    struct tm utc;
-    strftime(when, sizeof when, "%Y-%m-%d_%H-%M-%S", gmtime_r(&outputs->started, &utc));
-    snprintf(path, sizeof(ImagePath), "img/auto_saved/%s.%sz.%usamp.png", outputs->scene.name, when, samples);
+    const char *slash = strrchr(pattern, '/'), *name = slash ? slash + 1 : pattern;
+    const char *mark = strrchr(name, '#'), *dot = strrchr(name, '.');
+    const char *end = mark ? mark + 1 : dot ? dot : name + strlen(name), *start = end;
+    while (start > name && start[-1] == '#')
+        start--;
+    snprintf(path, sizeof(OutputPath), "%.*s%s%0*u%s", (int)(start - pattern), pattern, mark ? "" : ".",
+             mark ? (int)(end - start) : FRAME_DIGITS, outputs->frame, end);
+}
+
+static void name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path) {
+    OutputPath pattern;
+    if (outputs->options->images.count) {
+        const char *given = outputs->options->images.paths[index];
+        bool is_complete = fluence_is_image_path(given) || keeps_its_name(given);
+        snprintf(pattern, sizeof pattern, "%s%s", given, is_complete ? "" : ".png");
+    } else {
+        char when[32];
+        struct tm utc;
+        strftime(when, sizeof when, "%Y-%m-%d_%H-%M-%S", gmtime_r(&outputs->started, &utc));
+        snprintf(pattern, sizeof pattern, "img/auto_saved/%s.%sz.%usamp.png", outputs->scene_name, when, samples);
+    }
+    number_path(outputs, pattern, path);
 }
 
 static bool check_file(const Outputs *outputs, const char *path, Messages *messages) {
-    if (is_same_file(path, outputs->scene.path))
-        return fail("%s: writing here would replace the scene", path);
-    if (is_same_file(path, outputs->options->scene.environment.file))
-        return fail("%s: writing here would replace the environment map", path);
-    return end_stage(messages, fluence_check_writable(path, messages->report));
+    if (fluence_scene_has_input(outputs->scene, path))
+        return fail("%s: writing here would replace the scene or one of its files", path);
+    /* Later frames go to the same folder. */
+    return outputs->frame > outputs->options->sequence.first ||
+           end_stage(messages, fluence_check_writable(path, messages->report));
+}
+
+static bool check_frame(const Outputs *outputs, Messages *messages) {
+    const Options *options = outputs->options;
+    OutputPath stats = "", path;
+    if (options->stats_path)
+        number_path(outputs, options->stats_path, stats);
+    for (size_t i = 0; i < image_count(outputs); i++) {
+        name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
+        if (strcmp(stats, path) == 0 || (is_same_file(stats, path) && !is_same_file(path, "/dev/null")))
+            return fail("%s: --stats and --out name the same file", path);
+        if (!check_file(outputs, path, messages) ||
+            !end_stage(messages, fluence_check_image(outputs->scene, &options->frame, path, messages->report)))
+            return false;
+    }
+    return !options->stats_path || check_file(outputs, stats, messages);
 }
 
 bool outputs_check(const Outputs *outputs, Messages *messages) {
-    const char *stats = outputs->options->stats_path;
-    for (size_t i = 0; i < image_count(outputs); i++) {
-        ImagePath path;
-        name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
-        if (stats && (strcmp(stats, path) == 0 || (is_same_file(stats, path) && !is_same_file(path, "/dev/null"))))
-            return fail("%s: --stats and --out name the same file", path);
-        if (!check_file(outputs, path, messages))
+    const Sequence *sequence = &outputs->options->sequence;
+    Outputs each = *outputs;
+    for (each.frame = sequence->first; each.frame <= sequence->last; each.frame++)
+        if (!check_frame(&each, messages))
             return false;
-    }
-    return !stats || check_file(outputs, stats, messages);
+    return true;
 }
 
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {
     bool ok = true;
     for (size_t i = 0; i < image_count(outputs); i++) {
-        ImagePath path;
+        OutputPath path;
         name_image(outputs, i, fluence_renderer_stats(renderer).samples, path);
         if (fluence_write_image(renderer, path, &outputs->options->output, messages->report))
             print_line(stderr, "wrote ", "%s", path);
@@ -72,6 +106,14 @@ bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Me
             ok = false;
     }
     return end_stage(messages, ok);
+}
+
+bool outputs_write_stats(const Outputs *outputs, const Summary *summary, Messages *messages) {
+    if (!outputs->options->stats_path)
+        return true;
+    OutputPath path;
+    number_path(outputs, outputs->options->stats_path, path);
+    return summary_write_json(summary, path, messages);
 }
 
 FILE *outputs_summary_stream(const Options *options) {

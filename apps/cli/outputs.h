@@ -3,18 +3,23 @@
 
 #include "console.h"
 #include "options.h"
+#include "summary.h"
 
 #include <time.h>
 
 typedef struct Outputs {
     const Options *options;
-    fluence_scene_info scene;
+    const fluence_scene *scene;
+    const char *scene_name;
+    uint32_t frame;
     time_t started; /* For the automatic name. */
 } Outputs;
 
-/* Refuses, before any rendering, a file that cannot be written or that is also an input or another output. */
+/* Refuses, before any rendering, a file of any frame that cannot be written or is also an input or another output. */
 bool outputs_check(const Outputs *outputs, Messages *messages);
 /* Tries every image even if one fails, since the render cannot be had back. */
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages);
+/* Does nothing without --stats. */
+bool outputs_write_stats(const Outputs *outputs, const Summary *summary, Messages *messages);
 /* Standard output, unless an image or the statistics are going there. */
 FILE *outputs_summary_stream(const Options *options);

@@ -28,6 +28,10 @@ static void request_stop(int number) {
     }
 }
 
+bool progress_stop_requested(void) {
+    return atomic_load(&stop_requested_at) != 0;
+}
+
 static void describe(const fluence_progress *progress, char *text, size_t size) {
     unsigned done = progress->samples_done, total = progress->samples_total;
     unsigned long left = (unsigned long)ceil(progress->seconds * (total - done) / done);
@@ -63,7 +67,7 @@ static bool on_progress(void *user, const fluence_progress *progress) {
         display->bar_showing = display->is_terminal;
         display->next_seconds = progress->seconds + (display->is_terminal ? BAR_INTERVAL : LOG_INTERVAL);
     }
-    return atomic_load(&stop_requested_at) == 0;
+    return !progress_stop_requested();
 }
 
 void progress_begin(ProgressDisplay *display, fluence_frame_options *frame) {

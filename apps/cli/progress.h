@@ -16,3 +16,5 @@ void progress_end(const ProgressDisplay *display);
 
 /* Never runs backwards. Safe in a signal handler. */
 double monotonic_seconds(void);
+/* Whether Ctrl-C or SIGTERM has come since the first frame began. */
+bool progress_stop_requested(void);

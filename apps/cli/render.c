@@ -18,35 +18,59 @@ static bool render_frame(const Options *options, fluence_renderer *renderer, Mes
     return samples > 0 || fail("%s: stopped before the first sample", options->scene_name);
 }
 
+/* The frame's loading began at `start` and ended at `loaded`. */
+static bool make_frame(const Outputs *outputs, fluence_renderer *renderer, double start, double loaded,
+                       Messages *messages) {
+    const Options *options = outputs->options;
+    if (!render_frame(options, renderer, messages))
+        return false;
+    double rendered = monotonic_seconds();
+    if (!outputs_write_images(outputs, renderer, messages))
+        return false;
+    double written = monotonic_seconds();
+
+    Summary summary = {.frame = fluence_renderer_stats(renderer),
+                       .triangles = fluence_scene_describe(outputs->scene).triangles,
+                       .load_seconds = loaded - start,
+                       .write_seconds = written - rendered,
+                       .total_seconds = written - start};
+    if (!outputs_write_stats(outputs, &summary, messages))
+        return false;
+    summary_print(&summary, options->frame.time_stages, outputs_summary_stream(options));
+    return true;
+}
+
+static bool make_later_frames(Outputs *outputs, fluence_scene *scene, fluence_renderer *renderer, Messages *messages) {
+    const Sequence *sequence = &outputs->options->sequence;
+    while (outputs->frame < sequence->last && !progress_stop_requested()) {
+        outputs->frame++;
+        double start = monotonic_seconds();
+        bool ok = fluence_scene_pose(scene, outputs->frame / sequence->fps, messages->report);
+        double loaded = monotonic_seconds();
+        if (!end_stage(messages, ok && fluence_renderer_update_scene(renderer, messages->report)) ||
+            !make_frame(outputs, renderer, start, loaded, messages))
+            return false;
+    }
+    if (outputs->frame < sequence->last)
+        print_line(stderr, "note: ", "stopped at frame %u of %u:%u", outputs->frame, sequence->first, sequence->last);
+    return true;
+}
+
 bool run_render(const Options *options, Messages *messages) {
     double start = monotonic_seconds();
-    Outputs outputs = {.options = options, .started = time(NULL)};
-    Summary summary = {0};
+    Outputs outputs = {.options = options, .frame = options->sequence.first, .started = time(NULL)};
 
     /* First, so that the GPU starts while the scene loads. */
     fluence_renderer *renderer = fluence_renderer_create(&options->renderer, messages->report);
     fluence_scene *scene = renderer ? fluence_scene_load(options->scene_name, &options->scene, messages->report) : NULL;
     if (!end_stage(messages, scene != NULL))
         return false;
-    summary.load_seconds = monotonic_seconds() - start;
-    outputs.scene = fluence_scene_describe(scene);
+    double loaded = monotonic_seconds();
+    outputs.scene = scene;
+    outputs.scene_name = fluence_scene_describe(scene).name;
 
-    if (!outputs_check(&outputs, messages) ||
-        !end_stage(messages, fluence_renderer_set_scene(renderer, scene, messages->report)) ||
-        !render_frame(options, renderer, messages))
-        return false;
-
-    double rendered = monotonic_seconds();
-    if (!outputs_write_images(&outputs, renderer, messages))
-        return false;
-    double written = monotonic_seconds();
-
-    summary.frame = fluence_renderer_stats(renderer);
-    summary.triangles = outputs.scene.triangles;
-    summary.write_seconds = written - rendered;
-    summary.total_seconds = written - start;
-    if (options->stats_path && !summary_write_json(&summary, options->stats_path, messages))
-        return false;
-    summary_print(&summary, options->frame.time_stages, outputs_summary_stream(options));
-    return true;
+    return outputs_check(&outputs, messages) &&
+           end_stage(messages, fluence_renderer_set_scene(renderer, scene, messages->report)) &&
+           make_frame(&outputs, renderer, start, loaded, messages) &&
+           make_later_frames(&outputs, scene, renderer, messages);
 }

@@ -99,6 +99,7 @@ typedef struct fluence_scene_options {
     const char *variant;   /* One of a glTF's material variants, likewise. */
     bool has_time;
     double time;      /* Seconds into the animation. */
+    bool animated;    /* Keep its files open for fluence_scene_pose. The strings here must then outlive the scene. */
     uint32_t threads; /* Default: every core. */
 } fluence_scene_options;
 
@@ -116,7 +117,12 @@ typedef struct fluence_scene_info {
 /* `name` is a .gltf, .glb or .json file, or a scene name: scenes/NAME.json or a key of scenes/catalog.json. */
 fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report);
 void fluence_scene_destroy(fluence_scene *scene);
+/* Moves an animated scene to another time, without reading or decoding again what stays as it was. The sky and the
+ * automatic framing remain those of the load. After a failure the scene keeps its last pose for good. */
+bool fluence_scene_pose(fluence_scene *scene, double time, fluence_report *report);
 fluence_scene_info fluence_scene_describe(const fluence_scene *scene);
+/* Whether `path` leads to the scene's own file, or to a model, buffer, image or sky that it names. */
+bool fluence_scene_has_input(const fluence_scene *scene, const char *path);
 /* Empty for a camera with no name. */
 const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index);
 
@@ -236,6 +242,8 @@ fluence_renderer *fluence_renderer_create(const fluence_renderer_options *option
 void fluence_renderer_destroy(fluence_renderer *renderer);
 /* Builds the acceleration structures and fills the device. The scene must outlive its use by the renderer. */
 bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene *scene, fluence_report *report);
+/* Follows fluence_scene_pose: rebuilds what has changed and keeps the rest, and any exposure metered so far. */
+bool fluence_renderer_update_scene(fluence_renderer *renderer, fluence_report *report);
 /* Renders a new frame. Stopping through the progress callback is not a failure. */
 bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *options, fluence_report *report);
 /* Both describe the last frame and last until the next. Pixels are linear RGB, top row first. */
@@ -265,6 +273,9 @@ typedef struct fluence_output_options {
 bool fluence_is_image_path(const char *path);
 /* Fails now, before a long render, where a later write to `path` is sure to. */
 bool fluence_check_writable(const char *path, fluence_report *report);
+/* Likewise where the format that `path` names cannot hold such a frame of that scene. */
+bool fluence_check_image(const fluence_scene *scene, const fluence_frame_options *options, const char *path,
+                         fluence_report *report);
 /* Writes the last frame in the format that the extension names. Files appear whole or not at all, and missing
  * folders are created. */
 bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,

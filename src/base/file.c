@@ -45,6 +45,11 @@ bool file_exists(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+FileId file_id(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? (FileId){status.st_dev, status.st_ino} : (FileId){0};
+}
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -15,6 +15,13 @@ void file_unmap(Bytes *file);
 
 bool file_exists(const char *path);
 
+/* The same for every path that leads to one file. Zero where there is none. */
+typedef struct FileId {
+    uint64_t device, inode;
+} FileId;
+
+FileId file_id(const char *path);
+
 /* What follows the last slash. */
 const char *path_name(const char *path);
 /* The name's last dot and what follows it, or an empty string. */

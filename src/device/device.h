@@ -36,6 +36,8 @@ typedef struct DeviceMethods {
     /* The closest hits of paths' segments, for holding one tracer against another. Within a frame. */
     bool (*intersect)(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);
     void (*close)(Device *device);
+    /* Like unloading and loading the same `scene`, whose layers before `first` are as they were. */
+    bool (*reload)(Device *device, const PreparedScene *scene, SceneLayer first, Report *report);
 } DeviceMethods;
 
 /* Each kind of device starts with this. */

@@ -5,6 +5,8 @@
 #include "film/encoder.h"
 #include "kernel/view_transform.h"
 
+#include <webp/encode.h>
+
 static const uint32_t KERNEL_VIEWS[] = {[FLUENCE_VIEW_DEFAULT] = VIEW_AGX_PUNCHY,
                                         [FLUENCE_VIEW_AGX_PUNCHY] = VIEW_AGX_PUNCHY,
                                         [FLUENCE_VIEW_AGX] = VIEW_AGX,
@@ -74,14 +76,23 @@ static bool develop(Encoding *encoding, fluence_view_transform view_transform, f
            parallel_for(encoding->threads, picture->height, encoding_rows_per_task(encoding), develop_rows, &job);
 }
 
-bool film_write(const Picture *picture, const char *path, fluence_view_transform view_transform, float exposure,
-                uint32_t threads, Report *report) {
+bool film_check(const char *path, uint32_t width, uint32_t height, Report *report) {
     const Format *format = find_format(path);
     if (!format)
         return report_fail(report, "%s: the extension is not .png, .jpg, .webp, .exr, .hdr or .pfm", path);
+    return format->encode != encode_webp || uint_max(width, height) <= WEBP_MAX_DIMENSION ||
+           report_fail(report, "%s: a WebP holds at most %d pixels a side, not %ux%u", path, WEBP_MAX_DIMENSION, width,
+                       height);
+}
+
+bool film_write(const Picture *picture, const char *path, fluence_view_transform view_transform, float exposure,
+                uint32_t threads, Report *report) {
+    if (!film_check(path, picture->width, picture->height, report))
+        return false;
     if ((unsigned)view_transform > FLUENCE_VIEW_NONE)
         return report_fail(report, "%s: there is no view transform of kind %d", path, (int)view_transform);
 
+    const Format *format = find_format(path);
     Encoding encoding = {.picture = picture, .threads = thread_count(threads), .path = path, .report = report};
     bool ok = (format->linear || develop(&encoding, view_transform, exposure)) && format->encode(&encoding) &&
               output_file_write(path, encoding.parts, encoding.part_count, report);

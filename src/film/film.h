@@ -9,6 +9,9 @@ typedef struct Picture {
     const float *pixels;
 } Picture;
 
+/* Whether `path` names a format, and one that can hold a picture of that size. */
+bool film_check(const char *path, uint32_t width, uint32_t height, Report *report);
+
 /* The extension picks the format. `exposure` and `view_transform` apply to 8-bit formats alone. */
 bool film_write(const Picture *picture, const char *path, fluence_view_transform view_transform, float exposure,
                 uint32_t threads, Report *report);

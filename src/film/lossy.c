@@ -29,9 +29,6 @@ bool encode_jpeg(Encoding *encoding) {
 
 bool encode_webp(Encoding *encoding) {
     int width = (int)encoding->picture->width, height = (int)encoding->picture->height;
-    if (width > WEBP_MAX_DIMENSION || height > WEBP_MAX_DIMENSION)
-        return report_fail(encoding->report, "%s: a WebP holds at most %d pixels a side, not %dx%d", encoding->path,
-                           WEBP_MAX_DIMENSION, width, height);
     uint8_t *encoded = NULL;
     size_t size = WebPEncodeRGB(encoding->levels, width, height, width * 3, QUALITY, &encoded);
     if (!size)

@@ -6,7 +6,7 @@ typedef struct Model {
     uint32_t first_mesh, first_material; /* Where its own begin in the whole scene's. */
 } Model;
 
-static bool load_models(const Assembly *assembly, GltfOptions options, Model *models, Arena *arena, Report *report) {
+static bool load_models(const Assembly *assembly, GltfOptions options, Model *models, Scene *scene, Report *report) {
     for (uint32_t i = 0; i < assembly->placement_count; i++) {
         const Placement *placement = &assembly->placements[i];
         if (placement->shape == SHAPE_MESH && placement->material == MODEL_OWN_MATERIALS)
@@ -17,10 +17,13 @@ static bool load_models(const Assembly *assembly, GltfOptions options, Model *mo
         const char *path = assembly->model_files[i].path;
         options.both_sides = assembly->model_files[i].both_sides;
         options.skip_materials = !models[i].needs_materials;
+        options.kept = options.kept ? &assembly->model_files[i].kept : NULL;
         /* The model borrows the arena, so that its vertices and texels need no copy. */
-        model->arena = *arena;
+        model->arena = scene->arena;
+        model->inputs = scene->inputs;
         bool ok = gltf_load(path, &options, model, NULL, report);
-        *arena = model->arena;
+        scene->arena = model->arena;
+        scene->inputs = model->inputs;
         if (!ok)
             return false;
         if (model->instance_count + model->light_count == 0 &&
@@ -103,7 +106,7 @@ static void place_all(const Assembly *assembly, Model *models, Scene *scene) {
 bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report) {
     Arena scratch = {0};
     Model *models = ARENA_NEW(&scratch, Model, assembly->model_count, report);
-    bool ok = models && load_models(assembly, *options, models, &scene->arena, report) &&
+    bool ok = models && load_models(assembly, *options, models, scene, report) &&
               allocate_arrays(assembly, models, scene, report);
     if (ok)
         place_all(assembly, models, scene);

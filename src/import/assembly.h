@@ -16,6 +16,7 @@ typedef struct Placement {
 typedef struct ModelFile {
     const char *path;
     bool both_sides;
+    GltfFile *kept;
 } ModelFile;
 
 typedef struct Assembly {
@@ -25,5 +26,5 @@ typedef struct Assembly {
 } Assembly;
 
 /* Loads each model once, sets the scene's meshes, instances and lights, and adds to its materials. Each
- * model file's both_sides replaces that of `options`. */
+ * model file's both_sides replaces that of `options`, and so does its `kept` if they have one. */
 bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report);

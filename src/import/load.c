@@ -2,9 +2,9 @@
 #include "base/file.h"
 #include "base/threads.h"
 #include "import/environment.h"
+#include "import/motion.h"
 #include "import/scene_json.h"
 #include "import/scene_names.h"
-#include "scene/bounds.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -39,7 +39,7 @@ static GltfOptions gltf_conventions(const fluence_scene_options *options, bool i
                          .scene = options->scene,
                          .animation = options->animation,
                          .variant = options->variant,
-                         .posed = options->has_time || options->animation,
+                         .posed = options->has_time || options->animation || options->animated,
                          .time = options->has_time ? options->time : 0};
 }
 
@@ -96,33 +96,16 @@ static fluence_environment gltf_own_sky(const Scene *scene, const GltfHints *hin
     return (fluence_environment){.kind = FLUENCE_ENVIRONMENT_STUDIO};
 }
 
-static bool add_suns(Scene *scene, const GltfHints *hints, Report *report) {
-    if (hints->sun_count == 0)
-        return true;
-    SceneLight *lights = ARENA_NEW(&scene->arena, SceneLight, (size_t)scene->light_count + hints->sun_count, report);
-    if (!lights)
-        return false;
-    for (uint32_t i = 0; i < scene->light_count; i++)
-        lights[i] = scene->lights[i];
-    for (uint32_t i = 0; i < hints->sun_count; i++)
-        lights[scene->light_count++] = hints->suns[i];
-    scene->lights = lights;
-    return true;
-}
-
 static bool read_gltf(Scene *scene, const fluence_scene_options *options, GltfHints *hints, Report *report) {
-    GltfOptions conventions = gltf_conventions(options, false);
-    if (!gltf_load(scene->path, &conventions, scene, hints, report))
+    if (!motion_begin(scene, NULL, gltf_conventions(options, false), options->animated, hints, report))
         return false;
-    if (scene->instance_count == 0)
-        return report_fail(report, "%s: there is nothing to draw: the scene has no visible triangles", scene->path);
     const char *file = path_name(scene->path);
     scene->name = arena_format(&scene->arena, report, "%.*s", (int)(path_extension(file) - file), file);
     scene->width = hints->width;
     scene->height = hints->height;
     scene->depth = hints->depth ? hints->depth : DEFAULT_DEPTH;
-    scene->meter_exposure = scene->light_count > 0;
-    return scene->name && add_suns(scene, hints, report);
+    scene->meter_exposure = scene->light_count > hints->sun_count;
+    return scene->name && scene_add_input(scene, hints->sky_file, report);
 }
 
 static bool load_gltf(Scene *scene, const fluence_scene_options *options, Report *report) {
@@ -143,8 +126,8 @@ static bool load_parts(Scene *scene, const SceneParts *parts, const fluence_scen
     SkyJob sky = {scene, parts->sky, options, report, false};
     BackgroundJob job = {0};
     background_start(&job, run_sky_job, &sky);
-    GltfOptions conventions = gltf_conventions(options, true);
-    bool ok = assembly_build(&parts->assembly, &conventions, scene, report);
+    bool ok = scene_add_input(scene, scene->path, report) && scene_add_input(scene, parts->sky.file, report) &&
+              motion_begin(scene, &parts->assembly, gltf_conventions(options, true), options->animated, NULL, report);
     background_wait(&job);
     return ok && sky.ok;
 }
@@ -173,11 +156,6 @@ static bool load_file(Scene *scene, const fluence_scene_options *options, Report
     return report_fail(report, "%s: a scene must be a .gltf, .glb or .json file", scene->path);
 }
 
-static bool check_extent(const Scene *scene, Report *report) {
-    return point_length(scene->bounds.min) + point_length(scene->bounds.max) <= FLT_MAX ||
-           report_fail(report, "%s: its transforms carry geometry past the range of a float", scene->path);
-}
-
 fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report) {
     static const fluence_scene_options DEFAULTS = {0};
     options = options ? options : &DEFAULTS;
@@ -190,9 +168,10 @@ fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options 
         report_set_error(report, "out of memory");
         return NULL;
     }
+    const fluence_environment *sky = &options->environment;
     scene->path = scene_name_to_path(name, &scene->arena, report);
     if (scene->path && check_options(options, report) && load_file(scene, options, report) &&
-        scene_find_bounds(scene, options->threads, report) && check_extent(scene, report))
+        scene_add_input(scene, sky->kind == FLUENCE_ENVIRONMENT_FILE ? sky->file : NULL, report))
         return scene;
     fluence_scene_destroy(scene);
     return NULL;

@@ -269,7 +269,7 @@ static bool find_model(Reader *reader, Json json, bool both_sides, uint32_t *mod
         return true;
     }
     *model = reader->assembly->model_count++;
-    reader->assembly->model_files[*model] = (ModelFile){path, both_sides};
+    reader->assembly->model_files[*model] = (ModelFile){.path = path, .both_sides = both_sides};
     return remember_index(reader, reader->model_indices[both_sides], real_path, *model);
 }
 

@@ -88,7 +88,7 @@ bool prepare_materials(Preparation *preparation) {
         float shown = scene->materials[i].unlit ? 1 : vec3_largest(materials[i].emission);
         preparation->brightest = fmax(preparation->brightest, shown);
     }
-    kernel->materials = preparation->materials = materials;
+    kernel->materials = materials;
     kernel->material_count = scene->material_count;
     return prepare_textures(preparation, materials);
 }

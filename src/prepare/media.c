@@ -215,8 +215,13 @@ static bool survey_solids(Preparation *preparation, Survey *survey, Arena *scrat
 }
 
 bool prepare_media(Preparation *preparation) {
-    const KernelScene *kernel = &preparation->result->kernel;
-    Survey survey = {.geometry = &kernel->geometry, .materials = preparation->materials};
+    KernelScene *kernel = &preparation->result->kernel;
+    /* Overlaps change with the pose, so they are marked in a copy. */
+    Material *materials = ARENA_NEW(&preparation->result->arena, Material, kernel->material_count, preparation->report);
+    if (!materials)
+        return false;
+    kernel->materials = memcpy(materials, kernel->materials, kernel->material_count * sizeof *materials);
+    Survey survey = {.geometry = &kernel->geometry, .materials = materials};
     uint32_t count = 0;
     for (uint32_t i = 0; i < kernel->geometry.instance_count; i++)
         count += is_solid(&survey, &kernel->geometry.instances[i]);

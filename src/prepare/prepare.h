@@ -11,9 +11,18 @@ typedef struct PrepareOptions {
     bool pick_lights_by_power;
 } PrepareOptions;
 
+/* What the next layer starts from. */
+typedef struct PreparedLayer {
+    Arena arena;
+    KernelScene kernel;
+    Instance *instances;
+    double sky_radiance, brightest;
+} PreparedLayer;
+
 /* Points into the scene's images, so the scene must outlive it. */
 typedef struct PreparedScene {
-    Arena arena;
+    Arena arena; /* Of the layer that is being made. */
+    PreparedLayer layers[LAYER_COUNT];
     KernelScene kernel;
     const Texture *textures; /* All that materials refer to. By size, and then by image. */
     uint32_t texture_count;
@@ -22,6 +31,9 @@ typedef struct PreparedScene {
 
 /* `prepared` needs prepared_release afterwards, even on failure. */
 bool prepare_scene(const Scene *scene, const PrepareOptions *options, PreparedScene *prepared, Report *report);
+/* Makes the layers from `first` on anew, for a scene that has not changed in those before it. */
+bool prepare_layers(const Scene *scene, const PrepareOptions *options, SceneLayer first, PreparedScene *prepared,
+                    Report *report);
 void prepared_release(PreparedScene *prepared);
 
 static inline Vec3 point_to_vec3(Point p) {

@@ -8,16 +8,15 @@ typedef struct Preparation {
     const PrepareOptions *options;
     PreparedScene *result;
     Report *report;
-    Material *materials; /* These two are the result's, still open to later stages. */
-    Instance *instances;
+    Instance *instances; /* The result's, still open to later stages. */
     double sky_radiance; /* The mean of what is sampled of it. */
     double brightest;    /* The most radiance that a pixel can be expected to hold. */
 } Preparation;
 
 bool prepare_materials(Preparation *preparation);
+bool prepare_environment(Preparation *preparation);
 bool prepare_geometry(Preparation *preparation);
 bool prepare_media(Preparation *preparation);
-bool prepare_environment(Preparation *preparation);
 bool prepare_lights(Preparation *preparation);
 
 /* Of the sphere about the scene's bounds. */

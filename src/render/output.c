@@ -23,6 +23,9 @@ static float exposure_for(const float *pixels, size_t count) {
 
 /* A small pilot with a fixed seed, so that the result depends on the scene and the view alone. */
 static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
+    *exposure = renderer->metered_exposure;
+    if (renderer->holds_exposure && *exposure > 0)
+        return true;
     View view = renderer->view;
     uint32_t longest = uint_max(view.width, view.height);
     view.width = uint_max(view.width * METER_SIDE / longest, 1);
@@ -36,10 +39,19 @@ static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
         !device->methods->render(device, 0, METER_SAMPLES, &(Tally){0}, report) ||
         !device->methods->read_film(device, factor, pixels, report))
         return false;
-    *exposure = exposure_for(pixels, (size_t)view.width * view.height);
+    *exposure = renderer->metered_exposure = exposure_for(pixels, (size_t)view.width * view.height);
     report_note(report, "exposure-metered",
                 "metered an exposure of %.3g for the punctual lights; --exposure replaces it", *exposure);
     return true;
+}
+
+bool fluence_check_image(const fluence_scene *scene, const fluence_frame_options *options, const char *path,
+                         fluence_report *report) {
+    fluence_frame_options frame = options ? *options : (fluence_frame_options){0};
+    fluence_camera_options camera = {.name = frame.camera.name, .lens = FLUENCE_LENS_PINHOLE};
+    View view;
+    return view_resolve(scene, &camera, frame.width, frame.height, &view, report) &&
+           film_check(path, view.width, view.height, report);
 }
 
 bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,

@@ -62,26 +62,49 @@ static bool await_device(fluence_renderer *renderer, Report *report) {
     return true;
 }
 
-bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene *scene, fluence_report *report) {
-    double start = clock_seconds();
-    renderer->scene = NULL;
-    renderer->pixels = NULL;
-    if (!await_device(renderer, report))
-        return false;
-
+/* If this fails, the renderer is left without a scene. */
+static bool load_layers(fluence_renderer *renderer, const Scene *scene, SceneLayer first, Report *report) {
     Device *device = renderer->device;
-    device->methods->unload(device);
-    prepared_release(&renderer->prepared);
     PrepareOptions options = {.threads = renderer->options.threads,
                               .flatten_budget = device->flatten_budget,
                               .compensate_environment = !renderer->options.no_environment_compensation,
                               .pick_lights_by_power = renderer->options.no_light_tree};
-    if (!prepare_scene(scene, &options, &renderer->prepared, report) ||
-        !device->methods->load(device, &renderer->prepared, report))
+    renderer->scene = NULL;
+    if (!prepare_layers(scene, &options, first, &renderer->prepared, report) ||
+        !device->methods->reload(device, &renderer->prepared, first, report))
         return false;
     renderer->scene = scene;
-    renderer->stats.prepare_seconds = clock_seconds() - start;
+    if (scene->motion)
+        memcpy(renderer->revisions, scene->motion->revisions, sizeof renderer->revisions);
     return true;
+}
+
+bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene *scene, fluence_report *report) {
+    double start = clock_seconds();
+    renderer->pixels = NULL;
+    renderer->metered_exposure = 0;
+    renderer->holds_exposure = false;
+    if (!await_device(renderer, report))
+        return false;
+    renderer->device->methods->unload(renderer->device);
+    bool ok = load_layers(renderer, scene, LAYER_LOOK, report);
+    renderer->stats.prepare_seconds = clock_seconds() - start;
+    return ok;
+}
+
+bool fluence_renderer_update_scene(fluence_renderer *renderer, fluence_report *report) {
+    double start = clock_seconds();
+    const Scene *scene = renderer->scene;
+    if (!scene || !scene->motion)
+        return report_fail(report, "the renderer has no animated scene");
+    renderer->pixels = NULL;
+    renderer->holds_exposure = true;
+    SceneLayer first = 0;
+    while (first < LAYER_COUNT && renderer->revisions[first] == scene->motion->revisions[first])
+        first++;
+    bool ok = first == LAYER_COUNT || load_layers(renderer, scene, first, report);
+    renderer->stats.prepare_seconds = clock_seconds() - start;
+    return ok;
 }
 
 const float *fluence_renderer_pixels(const fluence_renderer *renderer) {

@@ -13,6 +13,9 @@ struct fluence_renderer {
 
     const Scene *scene; /* NULL until one is loaded. */
     PreparedScene prepared;
+    uint64_t revisions[LAYER_COUNT]; /* Those of the scene's motion that `prepared` shows. */
+    float metered_exposure;          /* The latest; 0 if there is none. */
+    bool holds_exposure;             /* The scene has moved on, and a sequence must not flicker. */
 
     Arena frame_arena;
     fluence_frame_options frame_options;

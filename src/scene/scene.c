@@ -26,6 +26,25 @@ const SceneTexture *scene_tangent_slot(const SceneMaterial *material) {
     return material->layers.anisotropy > 0 ? &material->textures[SLOT_ANISOTROPY] : NULL;
 }
 
+bool scene_add_input(Scene *scene, const char *path, Report *report) {
+    if (!path)
+        return true;
+    SceneInput *input = ARENA_NEW(&scene->arena, SceneInput, 1, report);
+    if (!input)
+        return false;
+    *input = (SceneInput){file_id(path), scene->inputs};
+    scene->inputs = input;
+    return true;
+}
+
+bool fluence_scene_has_input(const fluence_scene *scene, const char *path) {
+    FileId file = file_id(path);
+    for (const SceneInput *input = scene->inputs; input && file.inode; input = input->next)
+        if (input->file.inode == file.inode && input->file.device == file.device)
+            return true;
+    return false;
+}
+
 bool scene_has_light(const Scene *scene) {
     for (uint32_t i = 0; i < scene->light_count; i++)
         if (vec3_largest(scene->lights[i].intensity) > 0)
@@ -53,6 +72,8 @@ void scene_frame_size(const Scene *scene, double camera_aspect, uint32_t *width,
 void fluence_scene_destroy(fluence_scene *scene) {
     if (!scene)
         return;
+    if (scene->motion)
+        scene->motion->close(scene->motion);
     arena_release(&scene->arena);
     arena_release(&scene->environment_arena);
     free(scene);

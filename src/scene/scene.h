@@ -2,7 +2,7 @@
  * they apply the conventions of the file's format, so nothing later asks where it came from. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/file.h"
 #include "kernel/layers.h"
 #include "kernel/texture_slot.h"
 #include "scene/transform.h"
@@ -121,10 +121,33 @@ typedef struct Bounds {
     Point min, max;
 } Bounds;
 
+/* A file that the scene names, whether or not it had to be read. */
+typedef struct SceneInput {
+    FileId file;
+    const struct SceneInput *next;
+} SceneInput;
+
+/* What a new pose can change. All that is built from a scene is built in this order, each layer on those before it. */
+typedef enum SceneLayer {
+    LAYER_LOOK,     /* Materials, textures and the sky. */
+    LAYER_GEOMETRY, /* Meshes and instances. */
+    LAYER_LIGHTS,
+    LAYER_COUNT
+} SceneLayer;
+
+/* What an animated scene keeps, to be posed again. */
+typedef struct SceneMotion {
+    void (*close)(struct SceneMotion *motion);
+    Bounds first_bounds;             /* Automatic framing stays on these. */
+    uint64_t revisions[LAYER_COUNT]; /* How many poses had their first change in each layer. */
+} SceneMotion;
+
 typedef struct fluence_scene {
     Arena arena;             /* Owns all that the scene points to, but for the sky. */
     Arena environment_arena; /* Apart, since a model has `arena` to itself while it loads. */
     const char *path, *name;
+    const SceneInput *inputs;
+    SceneMotion *motion; /* NULL unless it is animated. */
     SceneMesh *meshes;
     SceneInstance *instances;
     SceneMaterial *materials;
@@ -145,6 +168,9 @@ SceneMaterial scene_default_material(void);
 
 /* The slot whose UV set a material's tangents follow. NULL if it needs none. The slot may be empty. */
 const SceneTexture *scene_tangent_slot(const SceneMaterial *material);
+
+/* Does nothing for a NULL path. */
+bool scene_add_input(Scene *scene, const char *path, Report *report);
 
 /* Whether any light or instance shines. The environment does not count. */
 bool scene_has_light(const Scene *scene);

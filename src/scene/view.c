@@ -5,12 +5,12 @@
 
 static const double FRAMING_FOVY = 45 * RADIANS_PER_DEGREE;
 
-static Point scene_center(const Scene *scene) {
-    return point_add_scaled(scene->bounds.min, point_sub(scene->bounds.max, scene->bounds.min), 0.5);
+static Point bounds_center(Bounds bounds) {
+    return point_add_scaled(bounds.min, point_sub(bounds.max, bounds.min), 0.5);
 }
 
-static double scene_radius(const Scene *scene) {
-    double radius = 0.5 * point_length(point_sub(scene->bounds.max, scene->bounds.min));
+static double bounds_radius(Bounds bounds) {
+    double radius = 0.5 * point_length(point_sub(bounds.max, bounds.min));
     return radius > 0 ? radius : 1;
 }
 
@@ -86,9 +86,10 @@ static const SceneCamera *find_camera(const Scene *scene, const char *name, Repo
 /* Looks down -Z from where the sphere round the bounds just fits the picture. */
 static SceneCamera framing_camera(const Scene *scene, double aspect) {
     double half_angle = atan(tan(FRAMING_FOVY / 2) * fmin(aspect, 1));
-    double distance = scene_radius(scene) / sin(half_angle);
+    Bounds bounds = scene->motion ? scene->motion->first_bounds : scene->bounds;
+    double distance = bounds_radius(bounds) / sin(half_angle);
     return (SceneCamera){.name = "",
-                         .eye = point_add_scaled(scene_center(scene), (Point){0, 0, 1}, distance),
+                         .eye = point_add_scaled(bounds_center(bounds), (Point){0, 0, 1}, distance),
                          .right = {1, 0, 0},
                          .up = {0, 1, 0},
                          .forward = {0, 0, -1},
@@ -98,8 +99,8 @@ static SceneCamera framing_camera(const Scene *scene, double aspect) {
 
 /* How far along the view the scene's centre lies, unless that is behind the camera or nearly at it. */
 static double distance_to_subject(const Scene *scene, const SceneCamera *camera) {
-    double distance = point_dot(point_sub(scene_center(scene), camera->eye), camera->forward);
-    return distance >= 0.01 * scene_radius(scene) ? distance : scene_radius(scene);
+    double distance = point_dot(point_sub(bounds_center(scene->bounds), camera->eye), camera->forward);
+    return distance >= 0.01 * bounds_radius(scene->bounds) ? distance : bounds_radius(scene->bounds);
 }
 
 /* ---- The caller's changes ---- */

@@ -157,7 +157,49 @@ static void inputs_are_not_replaced(void **state) {
     assert_file_holds("lamp.json", LAMP);
     run_expecting(0, "render lamp.json -o sky.hdr");
     assert_int_equal(symlink("sky.hdr", "link.hdr"), 0);
-    assert_refused("render lamp.json --env sky.hdr -o link.hdr", "replace the environment");
+    assert_refused("render lamp.json --env sky.hdr -o link.hdr", "replace the scene or one of its files");
+}
+
+/* Unused files count too: they are the user's all the same. */
+static void files_that_a_scene_names_are_not_replaced(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json -o sky.hdr -o a+b.png -o map7.png --stats data.bin");
+    json_t *model = json_loads(TRIANGLE, 0, NULL), *scene = json_loads(LAMP, 0, NULL);
+    json_object_set_new(model, "images", json_pack("[{ss} {ss}]", "uri", "a%2Bb.png", "uri", "map7.png"));
+    json_array_append_new(json_object_get(model, "buffers"), json_pack("{ss}", "uri", "data.bin"));
+    json_object_set_new(scene, "Environment", json_pack("{ss}", "FILE", "sky.hdr"));
+    json_t *object = json_array_get(json_object_get(scene, "Objects"), 0);
+    json_object_update_new(object, json_pack("{ss ss}", "TYPE", "mesh", "FILE", "model.gltf"));
+    assert_true(json_dump_file(model, "model.gltf", 0) == 0 && json_dump_file(scene, "set.json", 0) == 0);
+    json_decref(model);
+    json_decref(scene);
+
+    assert_refused("render model.gltf -o a+b.png", "a+b.png: writing here would replace");
+    assert_refused("render model.gltf -o a.png --stats data.bin", "data.bin: writing here would replace");
+    assert_refused("render model.gltf -o map#.png --frames 5:9", "map7.png: writing here would replace");
+    assert_refused("render set.json -o sky.hdr", "sky.hdr: writing here would replace");
+    assert_refused("render set.json -o a.png --stats model.gltf", "model.gltf: writing here would replace");
+    assert_refused("render set.json -o map7.png", "map7.png: writing here would replace");
+}
+
+static void a_webp_that_is_too_large_is_refused_before_rendering(void **state) {
+    (void)state;
+    assert_refused("render lamp.json --res 16384x1 -o a.png -o a.webp", "at most 16383 pixels a side, not 16384x1");
+    assert_int_not_equal(access("a.png", F_OK), 0);
+}
+
+static void frames_are_numbered(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json --frames 9:10 --fps 12.5 -o #/a.pfm -o #/b##_###.png -o #/c# --stats #/s.json");
+    assert_shows_lamp("#/a.0009.pfm");
+    assert_shows_lamp("#/a.0010.pfm");
+    assert_is_png("#/b##_010.png");
+    assert_is_png("#/c10.png");
+    assert_int_equal(access("#/s.0010.json", F_OK), 0);
+    assert_int_equal(workspace_count("#"), 8);
+    assert_refused("render lamp.json --frames 3:2", "--frames: expected FIRST:LAST");
+    assert_refused("render lamp.json --fps 30", "--fps needs --frames");
+    assert_refused("render lamp.json --frames 0:1 --frame-time 1", "give one of them");
 }
 
 static void stats_hold_the_warnings_whatever_the_names(void **state) {
@@ -255,6 +297,9 @@ int main(void) {
         workspace_test(standard_output_holds_only_what_was_sent_there),
         workspace_test(failures_are_one_line_and_leave_nothing),
         workspace_test(inputs_are_not_replaced),
+        workspace_test(files_that_a_scene_names_are_not_replaced),
+        workspace_test(a_webp_that_is_too_large_is_refused_before_rendering),
+        workspace_test(frames_are_numbered),
         workspace_test(stats_hold_the_warnings_whatever_the_names),
         workspace_test(info_counts_what_is_there),
         workspace_test(timing_has_a_row_for_each_bounce),

@@ -9,3 +9,6 @@ target_link_libraries(gltf_test_model PUBLIC fluence_gltf fluence_json_read PkgC
 foreach(topic files geometry materials nodes poses)
   fluence_test(gltf_${topic} SOURCES test_${topic}.c LIBRARIES gltf_test_model)
 endforeach()
+
+fluence_device_test(sequences BRUTE SOURCES test_sequences.c)
+target_link_libraries(test_sequences PRIVATE gltf_test_model)

@@ -39,6 +39,14 @@ static void unload(Device *device) {
     cpu_tracer_release(&((CpuDevice *)device)->tracer);
 }
 
+/* Only the tracer holds anything of its own: the rest is read in place. */
+static bool reload(Device *device, const PreparedScene *scene, SceneLayer first, Report *report) {
+    if (first > LAYER_GEOMETRY)
+        return true;
+    unload(device);
+    return load(device, scene, report);
+}
+
 static bool begin_frame(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report) {
     (void)samples;
     CpuDevice *cpu = (CpuDevice *)device;
@@ -120,8 +128,15 @@ static void close_device(Device *device) {
     arena_release(&arena);
 }
 
+static void name_device(char *name, size_t size, uint32_t threads) {
+    char processor[PROCESSOR_NAME_SIZE];
+    processor_name(processor);
+    snprintf(name, size, "%s, %u thread%s", processor, threads, threads == 1 ? "" : "s");
+}
+
 Device *cpu_open(const fluence_renderer_options *options, Report *report) {
-    static const DeviceMethods methods = {load, unload, begin_frame, render, read_film, intersect, close_device};
+    static const DeviceMethods methods = {load,      unload,    begin_frame,  render,
+                                          read_film, intersect, close_device, reload};
     Arena arena = {0};
     CpuDevice *cpu = ARENA_NEW(&arena, CpuDevice, 1, report);
     if (!cpu)
@@ -134,12 +149,14 @@ Device *cpu_open(const fluence_renderer_options *options, Report *report) {
                          .default_samples = 64,
                          .first_batch_paths = 8 * PATHS_A_TASK * options->threads,
                          .flatten_budget = 1 << 20};
-    snprintf(cpu->base.name, sizeof cpu->base.name, "%u thread%s", cpu->threads, cpu->threads == 1 ? "" : "s");
+    name_device(cpu->base.name, sizeof cpu->base.name, cpu->threads);
     return &cpu->base;
 }
 
 void cpu_describe(fluence_device_info *info) {
     *info = (fluence_device_info){.id = "cpu", .usable = true};
-    snprintf(info->description, sizeof info->description, "%u threads; tracers: embree (version %d), wide, brute",
-             thread_count(0), FLUENCE_EMBREE_VERSION);
+    char name[sizeof info->description / 2];
+    name_device(name, sizeof name, thread_count(0));
+    snprintf(info->description, sizeof info->description, "%s; tracers: embree (version %d), wide, brute", name,
+             FLUENCE_EMBREE_VERSION);
 }

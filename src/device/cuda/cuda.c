@@ -40,19 +40,28 @@ bool cuda_usable(uint32_t index, char problem[DEVICE_PROBLEM_SIZE]) {
     return error == cudaSuccess;
 }
 
-static bool load(Device *device, const PreparedScene *scene, Report *report) {
+static void unload_from(Gpu *gpu, SceneLayer first) {
+    cudaSetDevice(gpu->index);
+    gpu_release(&gpu->frame_memory);
+    gpu_scene_release(&gpu->scene, first);
+}
+
+static bool reload(Device *device, const PreparedScene *scene, SceneLayer first, Report *report) {
     Gpu *gpu = (Gpu *)device;
+    unload_from(gpu, first);
     gpu->budget.peak = gpu->budget.used;
     return gpu_select(gpu, report) &&
-           gpu_scene_upload(&gpu->scene, scene, device->tracer == FLUENCE_TRACER_WIDE, gpu->threads, report) &&
-           (!gpu->optix || optix_load(gpu->optix, &scene->kernel.geometry, &gpu->scene, report));
+           gpu_scene_upload(&gpu->scene, scene, first, device->tracer == FLUENCE_TRACER_WIDE, gpu->threads, report) &&
+           (!gpu->optix || first > LAYER_GEOMETRY ||
+            optix_load(gpu->optix, &scene->kernel.geometry, &gpu->scene, report));
+}
+
+static bool load(Device *device, const PreparedScene *scene, Report *report) {
+    return reload(device, scene, LAYER_LOOK, report);
 }
 
 static void unload(Device *device) {
-    Gpu *gpu = (Gpu *)device;
-    cudaSetDevice(gpu->index);
-    gpu_release(&gpu->frame_memory);
-    gpu_scene_release(&gpu->scene);
+    unload_from((Gpu *)device, LAYER_LOOK);
 }
 
 static void close_device(Device *device) {
@@ -116,7 +125,7 @@ static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *rep
 
 Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Report *report) {
     static const DeviceMethods methods = {load,          unload,        gpu_begin_frame, gpu_render,
-                                          gpu_read_film, gpu_intersect, close_device};
+                                          gpu_read_film, gpu_intersect, close_device,    reload};
     Arena arena = {0};
     Gpu *gpu = ARENA_NEW(&arena, Gpu, 1, report);
     if (!gpu)
@@ -126,8 +135,9 @@ Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Repor
                  .index = (int)index,
                  .threads = options->threads,
                  .budget.limit = options->max_memory,
-                 .scene.memory.budget = &gpu->budget,
                  .frame_memory.budget = &gpu->budget};
+    for (SceneLayer layer = 0; layer < LAYER_COUNT; layer++)
+        gpu->scene.memory[layer].budget = &gpu->budget;
     if (start(gpu, options, report))
         return &gpu->base;
     close_device(&gpu->base);

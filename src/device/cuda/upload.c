@@ -15,6 +15,13 @@ typedef struct Array {
 
 #define ARRAY(pointer, count) ((Array){(void *)&(pointer), (pointer) ? (count) * sizeof *(pointer) : 0})
 
+typedef struct ArrayList {
+    const Array *arrays;
+    size_t count;
+} ArrayList;
+
+#define LIST(arrays) ((ArrayList){arrays, sizeof(arrays) / sizeof *(arrays)})
+
 typedef struct BvhJob {
     const Geometry *geometry;
     uint32_t threads;
@@ -28,16 +35,25 @@ static size_t padded(size_t bytes) {
     return (bytes + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
 }
 
-static size_t arrays_size(const Array *arrays, size_t count) {
+static size_t arrays_size(ArrayList list) {
     size_t bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        bytes += padded(arrays[i].bytes);
+    for (size_t i = 0; i < list.count; i++)
+        bytes += padded(list.arrays[i].bytes);
     return bytes;
 }
 
-static bool upload_arrays(GpuScene *gpu, const Array *arrays, size_t count, const char *what, Report *report) {
-    char *memory = gpu_allocate(&gpu->memory, arrays_size(arrays, count), what, report);
-    for (size_t i = 0; memory && i < count; i++) {
+/* Redirects pointers within `kernel` to the copies that `before` has. */
+static void keep_arrays(ArrayList list, const KernelScene *kernel, const KernelScene *before) {
+    for (size_t i = 0; i < list.count; i++) {
+        ptrdiff_t offset = (const char *)list.arrays[i].pointer - (const char *)kernel;
+        memcpy(list.arrays[i].pointer, (const char *)before + offset, sizeof(void *));
+    }
+}
+
+static bool upload_arrays(GpuArena *arena, ArrayList list, const char *what, Report *report) {
+    const Array *arrays = list.arrays;
+    char *memory = gpu_allocate(arena, arrays_size(list), what, report);
+    for (size_t i = 0; memory && i < list.count; i++) {
         const void *source = NULL, *copy = arrays[i].bytes ? memory : NULL;
         memcpy(&source, arrays[i].pointer, sizeof source);
         if (!cuda_check(cudaMemcpy(memory, source, arrays[i].bytes, cudaMemcpyHostToDevice), "uploading", report))
@@ -48,8 +64,8 @@ static bool upload_arrays(GpuScene *gpu, const Array *arrays, size_t count, cons
     return memory != NULL;
 }
 
-static bool bind_materials(GpuScene *gpu, const PreparedScene *scene, Report *report) {
-    Material *materials = ARENA_NEW(&gpu->host, Material, scene->kernel.material_count, report);
+static bool bind_materials(GpuScene *gpu, const PreparedScene *scene, Arena *scratch, Report *report) {
+    Material *materials = ARENA_NEW(scratch, Material, scene->kernel.material_count, report);
     for (uint32_t i = 0; materials && i < scene->kernel.material_count; i++) {
         materials[i] = scene->kernel.materials[i];
         for (TextureHandle *handle = materials[i].textures; handle < materials[i].textures + SLOT_COUNT; handle++)
@@ -69,24 +85,33 @@ static void *build_bvh(void *context) {
 static bool upload_bvh(GpuScene *gpu, WideBvh bvh, Report *report) {
     gpu->bvh = bvh;
     Array arrays[] = {ARRAY(gpu->bvh.nodes, bvh.node_count), ARRAY(gpu->bvh.primitives, bvh.primitive_count)};
-    return upload_arrays(gpu, arrays, 2, "the scene's BVH", report);
+    return upload_arrays(&gpu->memory[LAYER_GEOMETRY], LIST(arrays), "the scene's BVH", report);
 }
 
-bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint32_t threads, Report *report) {
+bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, SceneLayer first, bool wide, uint32_t threads,
+                      Report *report) {
+    const KernelScene before = gpu->kernel;
     gpu->kernel = scene->kernel;
-    gpu->textures.memory.budget = gpu->memory.budget;
+    gpu->textures.memory.budget = gpu->memory->budget;
     KernelScene *kernel = &gpu->kernel;
     Geometry *geometry = &kernel->geometry;
     LightTree *tree = &kernel->light_tree;
     Environment *sky = &kernel->environment;
     geometry->shared_meshes = NULL; /* Only builders read it. */
-    Array arrays[] = {
-        ARRAY(geometry->vertices, geometry->vertex_count),
-        ARRAY(geometry->extras, geometry->vertex_count),
-        ARRAY(geometry->triangles, geometry->triangle_count),
-        ARRAY(geometry->instances, geometry->instance_count),
-        ARRAY(kernel->materials, kernel->material_count),
+    Array look_arrays[] = {
         ARRAY(kernel->albedo, 1),
+        ARRAY(sky->texels, (size_t)sky->width * sky->height),
+        ARRAY(sky->rows.starts, distribution_size(sky->height, 1)),
+        ARRAY(sky->rows.guides, distribution_size(sky->height, 1)),
+        ARRAY(sky->columns.starts, distribution_size(sky->width, sky->height)),
+        ARRAY(sky->columns.guides, distribution_size(sky->width, sky->height)),
+    };
+    Array geometry_arrays[] = {
+        ARRAY(geometry->vertices, geometry->vertex_count),    ARRAY(geometry->extras, geometry->vertex_count),
+        ARRAY(geometry->triangles, geometry->triangle_count), ARRAY(geometry->instances, geometry->instance_count),
+        ARRAY(kernel->materials, kernel->material_count), /* They record which solids overlap. */
+    };
+    Array light_arrays[] = {
         ARRAY(tree->lights, tree->light_count),
         ARRAY(tree->roots, tree->root_count),
         ARRAY(tree->nodes, tree->node_count),
@@ -94,33 +119,36 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint
         ARRAY(tree->powers.starts, distribution_size(tree->light_count, tree->power_root_count)),
         ARRAY(tree->powers.guides, distribution_size(tree->light_count, tree->power_root_count)),
         ARRAY(kernel->lamps, kernel->lamp_count),
-        ARRAY(sky->texels, (size_t)sky->width * sky->height),
-        ARRAY(sky->rows.starts, distribution_size(sky->height, 1)),
-        ARRAY(sky->rows.guides, distribution_size(sky->height, 1)),
-        ARRAY(sky->columns.starts, distribution_size(sky->width, sky->height)),
-        ARRAY(sky->columns.guides, distribution_size(sky->width, sky->height)),
     };
-    size_t count = sizeof arrays / sizeof *arrays;
-    size_t least_bvh = wide ? geometry->triangle_count * sizeof(WidePrimitive) : 0;
-    if (!gpu_require(gpu->memory.budget, arrays_size(arrays, count) + gpu_textures_size(scene) + least_bvh, "the scene",
-                     report))
+    const ArrayList lists[LAYER_COUNT] = {LIST(look_arrays), LIST(geometry_arrays), LIST(light_arrays)};
+    for (SceneLayer layer = 0; layer < first; layer++)
+        keep_arrays(lists[layer], kernel, &before);
+
+    bool builds = wide && first <= LAYER_GEOMETRY;
+    size_t bytes = (first == LAYER_LOOK ? gpu_textures_size(scene) : 0) +
+                   (builds ? geometry->triangle_count * sizeof(WidePrimitive) : 0);
+    for (SceneLayer layer = first; layer < LAYER_COUNT; layer++)
+        bytes += arrays_size(lists[layer]);
+    if (!gpu_require(gpu->memory->budget, bytes, "the scene", report))
         return false;
 
     BvhJob job = {.geometry = &scene->kernel.geometry, .threads = threads, .report = report};
     BackgroundJob building = {0};
-    if (wide)
+    if (builds)
         background_start(&building, build_bvh, &job);
-    bool ok = gpu_textures_upload(&gpu->textures, scene, report) && bind_materials(gpu, scene, report) &&
-              upload_arrays(gpu, arrays, count, "the scene", report);
+    bool ok = (first > LAYER_LOOK || gpu_textures_upload(&gpu->textures, scene, report)) &&
+              (first > LAYER_GEOMETRY || bind_materials(gpu, scene, &job.arena, report));
+    for (SceneLayer layer = first; ok && layer < LAYER_COUNT; layer++)
+        ok = upload_arrays(&gpu->memory[layer], lists[layer], "the scene", report);
     background_wait(&building);
-    ok = ok && (!wide || (job.built && upload_bvh(gpu, job.bvh, report)));
+    ok = ok && (!builds || (job.built && upload_bvh(gpu, job.bvh, report)));
     arena_release(&job.arena);
     return ok;
 }
 
-void gpu_scene_release(GpuScene *gpu) {
-    gpu_textures_release(&gpu->textures);
-    gpu_release(&gpu->memory);
-    arena_release(&gpu->host);
-    *gpu = (GpuScene){.memory.budget = gpu->memory.budget};
+void gpu_scene_release(GpuScene *gpu, SceneLayer first) {
+    if (first == LAYER_LOOK)
+        gpu_textures_release(&gpu->textures);
+    for (SceneLayer layer = first; layer < LAYER_COUNT; layer++)
+        gpu_release(&gpu->memory[layer]);
 }

@@ -5,15 +5,16 @@
 #include "kernel/wide_bvh.h"
 #include "prepare/prepare.h"
 
-/* It starts as zero but for its memory's budget. */
+/* It starts as zero but for its memories' budget. */
 typedef struct GpuScene {
-    GpuArena memory;
-    Arena host;
+    GpuArena memory[LAYER_COUNT];
     KernelScene kernel; /* These two point into the GPU's memory. */
     WideBvh bvh;
     GpuTextures textures;
 } GpuScene;
 
-/* With `wide`, also builds that BVH while the rest is copied. Needs gpu_scene_release afterwards, even on failure. */
-bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, bool wide, uint32_t threads, Report *report);
-void gpu_scene_release(GpuScene *gpu);
+/* Copies the layers from `first` on, which must have been released. With `wide`, also builds that BVH meanwhile. Needs
+ * gpu_scene_release afterwards, even on failure. */
+bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, SceneLayer first, bool wide, uint32_t threads,
+                      Report *report);
+void gpu_scene_release(GpuScene *gpu, SceneLayer first);

@@ -43,7 +43,7 @@ static bool compact_group(Builder *builder, Structure *group, size_t count, cons
     for (size_t i = 0; i < count; i++)
         total += aligned(sizes[i]);
 
-    char *memory = gpu_allocate(&builder->scene->memory, total, WHAT, builder->report);
+    char *memory = gpu_allocate(&builder->scene->memory[LAYER_GEOMETRY], total, WHAT, builder->report);
     bool ok = memory != NULL;
     for (size_t i = 0; ok && i < count; memory += aligned(sizes[i++]))
         ok = optix_check(builder->optix,
@@ -127,7 +127,7 @@ static bool add_shapes(Builder *builder) {
     }
     builder->boxes = device_address(gpu_upload(&builder->inputs, boxes, count * sizeof *boxes, WHAT, builder->report));
     builder->optix->shape_instances =
-        gpu_upload(&builder->scene->memory, owners, count * sizeof *owners, WHAT, builder->report);
+        gpu_upload(&builder->scene->memory[LAYER_GEOMETRY], owners, count * sizeof *owners, WHAT, builder->report);
     builder->structures[builder->structure_count++].input = (OptixBuildInput){
         .type = OPTIX_BUILD_INPUT_TYPE_CUSTOM_PRIMITIVES,
         .customPrimitiveArray = {
@@ -183,7 +183,7 @@ bool optix_load(OptixTracer *optix, const Geometry *geometry, GpuScene *scene, R
                        geometry,
                        scene,
                        report,
-                       .inputs.budget = scene->memory.budget,
+                       .inputs.budget = scene->memory->budget,
                        .vertices = device_address(scene->kernel.geometry.vertices)};
     size_t most = (size_t)geometry->shared_mesh_count + 1;
     for (uint32_t i = 0; i < geometry->instance_count; i++)

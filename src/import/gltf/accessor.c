@@ -12,7 +12,7 @@ enum {
 /* Primitives often share an accessor, so its first reading is kept. */
 typedef struct Accessor {
     Once once;
-    const Arena *arena;
+    bool lasts; /* A scene may point to it. */
     Elements elements;
 } Accessor;
 
@@ -24,7 +24,7 @@ static const struct {
              [FORM_TANGENT] = {"VEC4", 4}, [FORM_COLOR] = {"VEC3 or VEC4", 4}, [FORM_INDEX] = {"SCALAR", 1}};
 
 bool accessors_create(Document *document) {
-    document->accessors = SCRATCH_NEW(document, Accessor, json_count(document_list(document, "accessors")));
+    document->accessors = CACHE_NEW(document, Accessor, json_count(document_list(document, "accessors")));
     return document_ok(document);
 }
 
@@ -248,13 +248,13 @@ bool accessor_read(Document *document, Json reference, Form form, Arena *arena, 
     if (!json_present(json))
         return document_ok(document);
     Accessor *accessor = &document->accessors[item_index(json)];
+    bool must_last = arena != &document->scratch;
     if (once_begin(&accessor->once)) {
-        accessor->arena = arena;
-        decode(document, json, form, arena, &accessor->elements);
+        accessor->lasts = must_last;
+        decode(document, json, form, must_last ? document->lasting : &document->cache, &accessor->elements);
         once_end(&accessor->once);
     }
-    bool lives_long_enough = accessor->arena == arena || arena == &document->scratch;
-    if (accessor->elements.form != form || !lives_long_enough)
+    if (accessor->elements.form != form || (must_last && !accessor->lasts))
         return decode(document, json, form, arena, elements);
     *elements = accessor->elements;
     return document_ok(document);

@@ -35,7 +35,8 @@ enum {
 
 bool accessors_create(Document *document);
 
-/* Reads the accessor that `reference` names, if it is present, into `arena`. Safe to call from many threads. */
+/* Reads the accessor that `reference` names, if it is present, to live at least as long as `arena`. Safe to call from
+ * many threads. */
 bool accessor_read(Document *document, Json reference, Form form, Arena *arena, Elements *elements);
 
 /* The same for numbers that come from elsewhere. Messages blame `json`. */

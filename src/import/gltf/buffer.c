@@ -22,14 +22,14 @@ typedef struct BufferView {
 } BufferView;
 
 bool buffers_create(Document *document) {
-    document->buffers = SCRATCH_NEW(document, Buffer, json_count(document_list(document, "buffers")));
-    document->views = SCRATCH_NEW(document, BufferView, json_count(document_list(document, "bufferViews")));
+    document->buffer_count = json_count(document_list(document, "buffers"));
+    document->buffers = CACHE_NEW(document, Buffer, document->buffer_count);
+    document->views = CACHE_NEW(document, BufferView, json_count(document_list(document, "bufferViews")));
     return document_ok(document);
 }
 
 void buffers_close(Document *document) {
-    uint32_t count = document->buffers ? json_count(document_list(document, "buffers")) : 0;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; document->buffers && i < document->buffer_count; i++)
         resource_close(&document->buffers[i].resource);
 }
 
@@ -101,7 +101,7 @@ static bool decompress(Document *document, Json meshopt, Bytes *bytes) {
         return json_fail(meshopt, "filter %s is not supported on elements of %zu bytes", filter_name, stride);
 
     Bytes packed;
-    uint8_t *data = read_range(document, meshopt, &packed) ? SCRATCH_NEW(document, uint8_t, count * stride) : NULL;
+    uint8_t *data = read_range(document, meshopt, &packed) ? CACHE_NEW(document, uint8_t, count * stride) : NULL;
     if (!data)
         return false;
     int status = decode(data, count, stride, packed.data, packed.size);

@@ -14,13 +14,22 @@ typedef struct Document {
     const GltfOptions *options;
     uint32_t threads;
     Scene *scene;
-    Arena scratch; /* For what the scene will not point to. */
+    /* A file may be posed many times. What one pose needs goes in the scene's arena, or here if the scene will not
+     * point to it. */
+    Arena scratch;
+    Arena *lasting; /* What every pose's scene may point to: `kept`, or the scene's arena if there is only one pose. */
+    Arena cache;    /* What only the reading of later poses needs. */
+    Arena kept;
     Bytes file;
     Bytes binary_chunk; /* A GLB's. Its data is NULL if there is none. */
     /* Filled on first use, so that what the scene does not draw is never read. */
     struct Buffer *buffers;
+    uint32_t buffer_count;
     struct BufferView *views;
     struct Accessor *accessors;
+    SceneImage *image_slots;
+    struct ImageUse *image_uses;
+    struct RigidMesh **rigid_meshes; /* For each of the file's meshes, one for each primitive. */
 } Document;
 
 /* Lets the first thread that needs a result make it while the others wait. Zero is ready for use. */
@@ -41,6 +50,9 @@ static inline bool document_ok(const Document *document) {
 void *document_allocate(Document *document, Arena *arena, size_t count, size_t size);
 #define SCRATCH_NEW(document, Type, count)                                                                             \
     ((Type *)document_allocate(document, &(document)->scratch, count, sizeof(Type)))
+#define CACHE_NEW(document, Type, count) ((Type *)document_allocate(document, &(document)->cache, count, sizeof(Type)))
+#define LASTING_NEW(document, Type, count)                                                                             \
+    ((Type *)document_allocate(document, (document)->lasting, count, sizeof(Type)))
 #define SCENE_NEW(document, Type, count)                                                                               \
     ((Type *)document_allocate(document, &(document)->scene->arena, count, sizeof(Type)))
 

@@ -49,6 +49,10 @@ static const Copies *read_copies(Document *document, Json node) {
 }
 
 /* Nodes share a mesh's primitives unless a skin or morph weights of their own reshape them. */
+static bool reshapes(Json node) {
+    return json_present(json_member(node, "skin")) || json_present(json_member(node, "weights"));
+}
+
 static bool find_placements(Geometry *geometry, const NodeTree *tree) {
     Document *document = geometry->document;
     Json meshes = document_list(document, "meshes");
@@ -59,7 +63,7 @@ static bool find_placements(Geometry *geometry, const NodeTree *tree) {
         Json node = json_item(tree->list, index), mesh = list_follow(meshes, json_member(node, "mesh"));
         if (!json_present(mesh) || !tree->nodes[index].visible)
             continue;
-        bool reshaped = json_present(json_member(node, "skin")) || json_present(json_member(node, "weights"));
+        bool reshaped = reshapes(node);
         const Placement *owner = reshaped ? NULL : first_users[item_index(mesh)];
         Placement *placement = &geometry->placements[geometry->placement_count++];
         *placement = (Placement){.node = index,
@@ -87,10 +91,23 @@ static const Skin *use_skin(Document *document, const NodeTree *tree, Json refer
     return skin->joints || skin_read(document, tree, json, skin) ? skin : NULL;
 }
 
+bool rigid_meshes_create(Document *document) {
+    document->rigid_meshes = CACHE_NEW(document, RigidMesh *, json_count(document_list(document, "meshes")));
+    return document_ok(document);
+}
+
+static RigidMesh *rigid_primitives(Document *document, Json mesh) {
+    RigidMesh **primitives = &document->rigid_meshes[item_index(mesh)];
+    if (!*primitives)
+        *primitives = CACHE_NEW(document, RigidMesh, json_count(json_member(mesh, "primitives")));
+    return *primitives;
+}
+
 static void plan_primitives(Json node, Json mesh, const Skin *skin, Materials *materials, Primitive *primitives) {
     Json list = json_member(mesh, "primitives"), weights = json_member(node, "weights");
     if (!json_present(weights))
         weights = json_member(mesh, "weights");
+    RigidMesh *rigid = reshapes(node) || json_present(weights) ? NULL : rigid_primitives(materials->document, mesh);
     for (uint32_t i = 0; i < json_count(list); i++) {
         Json json = json_item(list, i);
         if (!primitive_is_surface(json))
@@ -99,7 +116,8 @@ static void plan_primitives(Json node, Json mesh, const Skin *skin, Materials *m
         primitives[i] = (Primitive){.json = json,
                                     .morph_weights = weights,
                                     .skin = has_joints ? skin : NULL,
-                                    .material = materials_use(materials, json)};
+                                    .material = materials_use(materials, json),
+                                    .rigid = rigid ? &rigid[i] : NULL};
     }
 }
 

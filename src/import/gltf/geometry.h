@@ -10,6 +10,9 @@ typedef struct Geometry {
     uint32_t placement_count, primitive_count;
 } Geometry;
 
+/* Once for the file. */
+bool rigid_meshes_create(Document *document);
+
 /* Finds the primitives to decode, and asks for their materials. */
 bool geometry_plan(Geometry *geometry, Document *document, const NodeTree *tree, Materials *materials);
 /* Decodes one of them. Safe to call from many threads. */

@@ -7,6 +7,9 @@
 #include "import/gltf/fixtures.h"
 #include "import/gltf/geometry.h"
 #include "import/gltf/hints.h"
+#include "import/gltf/uri.h"
+
+#include <stdlib.h>
 
 typedef struct Contents {
     Materials materials;
@@ -33,21 +36,45 @@ static bool read_contents(Document *document, const NodeTree *tree) {
            materials_finish(&contents.materials) && geometry_place(&contents.geometry);
 }
 
-static bool read_document(Document *document, GltfHints *hints) {
+static bool open_document(Document *document) {
+    return container_open(document) && extensions_check(document) && uri_list_inputs(document) &&
+           buffers_create(document) && accessors_create(document) && image_slots_create(document) &&
+           rigid_meshes_create(document);
+}
+
+static bool read_pose(Document *document, GltfHints *hints) {
     NodeTree tree;
-    return extensions_check(document) && buffers_create(document) && accessors_create(document) &&
-           animation_apply(document) && nodes_read(document, &tree) && fixtures_read(document, &tree) &&
+    return animation_apply(document) && nodes_read(document, &tree) && fixtures_read(document, &tree) &&
            (!hints || hints_read(document, hints)) && read_contents(document, &tree);
 }
 
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report) {
-    Document document = {.source = {.path = path, .report = report},
-                         .options = options,
-                         .threads = thread_count(options->threads),
-                         .scene = scene};
-    bool ok = container_open(&document) && read_document(&document, hints);
-    buffers_close(&document);
-    container_close(&document);
-    arena_release(&document.scratch);
+    bool is_open = options->kept && *options->kept;
+    Document *document = is_open ? *options->kept : calloc(1, sizeof *document);
+    if (!document)
+        return report_fail(report, "out of memory");
+    document->source.path = path;
+    document->source.report = report;
+    document->options = options;
+    document->threads = thread_count(options->threads);
+    document->scene = scene;
+    document->lasting = options->kept ? &document->kept : &scene->arena;
+
+    bool ok = (is_open || open_document(document)) && read_pose(document, hints);
+    arena_release(&document->scratch);
+    if (options->kept)
+        *options->kept = document;
+    else
+        gltf_close(document);
     return ok;
+}
+
+void gltf_close(GltfFile *file) {
+    if (!file)
+        return;
+    buffers_close(file);
+    container_close(file);
+    arena_release(&file->cache);
+    arena_release(&file->kept);
+    free(file);
 }

@@ -3,6 +3,9 @@
 
 #include "scene/scene.h"
 
+/* A file that stays open between loads, with all that was decoded of it. */
+typedef struct Document GltfFile;
+
 typedef struct GltfOptions {
     bool solid_glass;      /* Transmission refracts even without a volume. */
     bool both_sides;       /* Every material is double-sided. */
@@ -17,6 +20,9 @@ typedef struct GltfOptions {
     const char *variant;   /* Likewise. NULL for the primitives' own materials. */
     bool posed;            /* Play the animation up to `time`. Naming one implies it. */
     double time;           /* Seconds. */
+    /* Unless NULL, the first load leaves the file here, even if it fails. Later ones may differ only in `time`, and
+     * reuse what that does not change. Their scenes all point into the file. */
+    GltfFile **kept;
 } GltfOptions;
 
 /* What the root's extras.pbrt asks for. Zero where it is silent. */
@@ -30,7 +36,9 @@ typedef struct GltfHints {
     uint32_t sun_count;
 } GltfHints;
 
-/* Fills the meshes, instances, materials, lights, cameras and image_count of a zeroed scene, allocating in its arena,
+/* Fills the meshes, instances, materials, lights, cameras, inputs and image_count of a scene, allocating in its arena,
  * which the caller releases on failure too. Cameras are in depth-first order of their nodes. A file with nothing to
  * draw is no error here. With NULL `hints`, extras.pbrt is ignored. */
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report);
+/* Does nothing to NULL. */
+void gltf_close(GltfFile *file);

@@ -49,12 +49,14 @@ static bool assemble_range(void *context, size_t begin, size_t end, uint32_t wor
     return true;
 }
 
-static bool assemble(Document *document, Mode mode, const uint32_t *listed, SceneMesh *mesh) {
+static bool assemble(const Vertices *vertices, Mode mode, const uint32_t *listed, SceneMesh *mesh) {
     if (mode == MODE_TRIANGLES && listed) {
         mesh->indices = listed;
         return true;
     }
-    Assembly assembly = {mode, listed, SCENE_NEW(document, uint32_t, 3 * (size_t)mesh->triangle_count)};
+    Document *document = vertices->document;
+    Assembly assembly = {mode, listed,
+                         document_allocate(document, vertices->arena, mesh->triangle_count, sizeof(uint32_t[3]))};
     mesh->indices = assembly.corners;
     return mesh->indices &&
            parallel_for(document->threads, mesh->triangle_count, ELEMENT_GRAIN, assemble_range, &assembly);
@@ -73,7 +75,7 @@ static bool read_triangles(Vertices *vertices, SceneMesh *mesh) {
                    count))
         return false;
     mesh->triangle_count = mode == MODE_TRIANGLES ? count / 3 : count - 2;
-    if (!assemble(vertices->document, mode, listed.indices, mesh))
+    if (!assemble(vertices, mode, listed.indices, mesh))
         return false;
     /* Many small primitives may index one large accessor. Giving each only its own corners keeps all later work in
      * proportion to the triangles. */
@@ -81,19 +83,19 @@ static bool read_triangles(Vertices *vertices, SceneMesh *mesh) {
         return true;
     vertices->picks = mesh->indices;
     vertices->count = 3 * mesh->triangle_count;
-    return assemble(vertices->document, MODE_TRIANGLES, NULL, mesh);
+    return assemble(vertices, MODE_TRIANGLES, NULL, mesh);
 }
 
 /* A bad number here spoils only the shading of a few triangles. */
 static bool read_shading(const Vertices *vertices, const char *name, Form form, Elements *elements) {
-    return vertices_read(vertices, name, form, &vertices->document->scene->arena, elements) &&
+    return vertices_read(vertices, name, form, vertices->arena, elements) &&
            (!elements->had_non_finite ||
             json_warn(vertices_attribute(vertices, name), "non-finite-attribute", "NaN or infinity is read as 0"));
 }
 
 static bool read_shape(const Vertices *vertices, const Primitive *primitive, SceneMesh *mesh) {
     Elements positions, normals, tangents = {0};
-    if (!vertices_read(vertices, "POSITION", FORM_VEC3, &vertices->document->scene->arena, &positions) ||
+    if (!vertices_read(vertices, "POSITION", FORM_VEC3, vertices->arena, &positions) ||
         !read_shading(vertices, "NORMAL", FORM_VEC3, &normals))
         return false;
     if (normals.floats && primitive->material->needs_tangents &&
@@ -130,14 +132,33 @@ static bool read_paint(const Vertices *vertices, const MaterialUse *material, Sc
     return true;
 }
 
-bool primitive_decode(Document *document, const Primitive *primitive, SceneMesh *mesh) {
-    if (!primitive->material)
-        return true;
+static bool decode(Document *document, const Primitive *primitive, Arena *arena, SceneMesh *mesh) {
     Vertices vertices;
-    bool ok = vertices_open(&vertices, document, primitive->json, primitive->morph_weights) &&
+    bool ok = vertices_open(&vertices, document, arena, primitive->json, primitive->morph_weights) &&
               read_triangles(&vertices, mesh);
     if (ok && mesh->triangle_count)
         ok = read_shape(&vertices, primitive, mesh) && read_paint(&vertices, primitive->material, mesh);
     vertices_close(&vertices);
     return ok;
+}
+
+/* An animated material may come to read other attributes. */
+static bool reads_same_attributes(const MaterialUse *a, const MaterialUse *b) {
+    return a->needs_tangents == b->needs_tangents && a->uv_set_count == b->uv_set_count &&
+           memcmp(a->uv_sets, b->uv_sets, sizeof a->uv_sets) == 0;
+}
+
+bool primitive_decode(Document *document, const Primitive *primitive, SceneMesh *mesh) {
+    RigidMesh *rigid = primitive->rigid;
+    if (!primitive->material)
+        return true;
+    if (rigid && !rigid->material.read) {
+        rigid->material = *primitive->material;
+        if (!decode(document, primitive, document->lasting, &rigid->mesh))
+            return false;
+    }
+    if (!rigid || !reads_same_attributes(&rigid->material, primitive->material))
+        return decode(document, primitive, &document->scene->arena, mesh);
+    *mesh = rigid->mesh;
+    return true;
 }

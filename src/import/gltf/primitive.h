@@ -4,11 +4,18 @@
 #include "import/gltf/material.h"
 #include "import/gltf/skin.h"
 
+/* A primitive that no pose reshapes, so that it is decoded only once. Zero until then. */
+typedef struct RigidMesh {
+    SceneMesh mesh;
+    MaterialUse material;
+} RigidMesh;
+
 typedef struct Primitive {
     Json json;
     Json morph_weights;
     const Skin *skin;            /* NULL if it is not skinned. */
     const MaterialUse *material; /* Decides which attributes are worth reading. NULL if it is skipped. */
+    RigidMesh *rigid;            /* NULL if a pose may reshape it. */
 } Primitive;
 
 /* Warns if it is not. */

@@ -23,11 +23,18 @@ typedef struct ImageUse {
     RoughnessImage *derived;
 } ImageUse;
 
+bool image_slots_create(Document *document) {
+    uint32_t count = json_count(document_list(document, "images"));
+    document->image_slots = LASTING_NEW(document, SceneImage, count + 1);
+    document->image_uses = CACHE_NEW(document, ImageUse, count);
+    return document_ok(document);
+}
+
 bool images_create(Images *images, Document *document) {
     uint32_t count = json_count(document_list(document, "images"));
     *images = (Images){.document = document,
-                       .slots = SCENE_NEW(document, SceneImage, count + 1),
-                       .uses = SCRATCH_NEW(document, ImageUse, count),
+                       .slots = document->image_slots,
+                       .uses = document->image_uses,
                        .wanted = SCRATCH_NEW(document, uint32_t, count),
                        .count = count};
     return document_ok(document);
@@ -87,7 +94,7 @@ uint32_t texture_read(Images *images, Json info, SceneTexture *texture) {
 static bool decode_bytes(Document *document, Json json, Bytes bytes, const char *name, SceneImage *slot) {
     char problem[IMAGE_PROBLEM_SIZE];
     SceneImage image = {0};
-    if (image_decode(bytes, &image, problem, &document->scene->arena, document->source.report)) {
+    if (image_decode(bytes, &image, problem, document->lasting, document->source.report)) {
         *slot = image;
         __atomic_fetch_add(&document->scene->image_count, 1, __ATOMIC_RELAXED);
         return true;
@@ -142,8 +149,8 @@ const SceneImage *images_roughness(Images *images, const SceneImage *glossiness,
         if (known->factor == factor)
             return &known->image;
     size_t texel_count = (size_t)glossiness->width * glossiness->height;
-    RoughnessImage *roughness = SCENE_NEW(document, RoughnessImage, 1);
-    uint8_t *texels = SCENE_NEW(document, uint8_t, 4 * texel_count);
+    RoughnessImage *roughness = LASTING_NEW(document, RoughnessImage, 1);
+    uint8_t *texels = LASTING_NEW(document, uint8_t, 4 * texel_count);
     if (!roughness || !texels)
         return NULL;
     *roughness =

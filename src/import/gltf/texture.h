@@ -12,6 +12,8 @@ typedef struct Images {
     const SceneImage *stand_in;
 } Images;
 
+/* Once for the file, so that each pose finds what earlier ones decoded. */
+bool image_slots_create(Document *document);
 bool images_create(Images *images, Document *document);
 
 /* Reads a textureInfo that is present, and returns the number n of the TEXCOORD_n that it uses. */

@@ -94,7 +94,7 @@ static bool open_data(Document *document, const char *uri, Resource *resource, c
     static const char BASE64[] = ";base64";
     const char *comma = strchr(uri, ',');
     snprintf(problem, URI_PROBLEM_SIZE, "the data URI is malformed");
-    uint8_t *data = comma ? SCRATCH_NEW(document, uint8_t, strlen(comma)) : NULL;
+    uint8_t *data = comma ? CACHE_NEW(document, uint8_t, strlen(comma)) : NULL;
     if (!data)
         return false;
     size_t size = percent_decode(comma + 1, data), mark = strlen(BASE64);
@@ -104,14 +104,27 @@ static bool open_data(Document *document, const char *uri, Resource *resource, c
     return true;
 }
 
-static bool open_file(Document *document, Json uri, const char *text, Resource *resource,
-                      char problem[URI_PROBLEM_SIZE]) {
+static bool is_data_uri(const char *text) {
+    return strncasecmp(text, "data:", strlen("data:")) == 0;
+}
+
+/* `length` counts any escaped zero bytes and what follows them. */
+static char *decode_path(Document *document, const char *text, size_t *length) {
     char *path = SCRATCH_NEW(document, char, strlen(text) + 1);
     if (!path)
-        return false;
-    size_t length = percent_decode(text, (uint8_t *)path);
+        return NULL;
+    *length = percent_decode(text, (uint8_t *)path);
     for (char *slash = path; (slash = strchr(slash, '\\'));)
         *slash = '/';
+    return path;
+}
+
+static bool open_file(Document *document, Json uri, const char *text, Resource *resource,
+                      char problem[URI_PROBLEM_SIZE]) {
+    size_t length = 0;
+    const char *path = decode_path(document, text, &length);
+    if (!path)
+        return false;
     char resolved[PATH_MAX];
     int error = length == strlen(path) ? path_confine(document, uri, path, NULL, resolved) : EINVAL;
     if (!error)
@@ -128,7 +141,7 @@ bool uri_open(Document *document, Json uri, Resource *resource, char problem[URI
     const char *text = json_read_string(json_required(uri), NULL);
     if (!text)
         return false;
-    if (strncasecmp(text, "data:", strlen("data:")) == 0)
+    if (is_data_uri(text))
         return open_data(document, text, resource, problem);
     if (!strstr(text, "://"))
         return open_file(document, uri, text, resource, problem);
@@ -140,4 +153,26 @@ void resource_close(Resource *resource) {
     if (resource->mapped)
         file_unmap(&resource->bytes);
     *resource = (Resource){0};
+}
+
+/* Items that are not drawn must not fail the load, so they are read without checks. */
+static bool list_inputs(Document *document, const char *list_name) {
+    Report *report = document->source.report;
+    const json_t *list = document_list(document, list_name).value;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *text = json_string_value(json_object_get(json_array_get(list, i), "uri"));
+        if (!text || is_data_uri(text))
+            continue;
+        size_t length = 0;
+        const char *relative = decode_path(document, text, &length);
+        const char *path = relative ? path_beside(document->source.path, relative, &document->scratch, report) : NULL;
+        if (!path || !scene_add_input(document->scene, path, report))
+            return false;
+    }
+    return true;
+}
+
+bool uri_list_inputs(Document *document) {
+    return scene_add_input(document->scene, document->source.path, document->source.report) &&
+           list_inputs(document, "buffers") && list_inputs(document, "images");
 }

@@ -20,6 +20,9 @@ typedef struct Resource {
 bool uri_open(Document *document, Json uri, Resource *resource, char problem[URI_PROBLEM_SIZE]);
 void resource_close(Resource *resource);
 
+/* Adds the document's file, and each that it names, to the scene's inputs. */
+bool uri_list_inputs(Document *document);
+
 /* Resolves a path from the document's folder, symbolic links included. `sibling`, unless NULL, names a folder beside
  * the document's that is allowed too. Returns 0 or an errno. A forbidden path also fails the document, at `element`. */
 int path_confine(Document *document, Json element, const char *relative, const char *sibling, char resolved[PATH_MAX]);

@@ -23,14 +23,14 @@ static bool open_draco(Vertices *vertices, Json draco) {
     return true;
 }
 
-bool vertices_open(Vertices *vertices, Document *document, Json primitive, Json morph_weights) {
-    *vertices = (Vertices){.document = document, .primitive = primitive, .morph_weights = morph_weights};
+bool vertices_open(Vertices *vertices, Document *document, Arena *arena, Json primitive, Json morph_weights) {
+    *vertices =
+        (Vertices){.document = document, .arena = arena, .primitive = primitive, .morph_weights = morph_weights};
     Json draco = draco_extension(vertices);
     if (json_present(draco))
         return open_draco(vertices, draco);
     Elements positions;
-    if (!accessor_read(document, vertices_attribute(vertices, "POSITION"), FORM_VEC3, &document->scene->arena,
-                       &positions))
+    if (!accessor_read(document, vertices_attribute(vertices, "POSITION"), FORM_VEC3, vertices->arena, &positions))
         return false;
     vertices->count = vertices->stored_count = positions.count;
     return true;
@@ -45,9 +45,9 @@ bool vertices_read_indices(const Vertices *vertices, Elements *indices) {
     Json json = json_member(vertices->primitive, "indices");
     if (vertices->draco) {
         Layout layout = draco_indices(vertices->draco);
-        if (!elements_convert(document, json, &layout, FORM_INDEX, &document->scene->arena, indices))
+        if (!elements_convert(document, json, &layout, FORM_INDEX, vertices->arena, indices))
             return false;
-    } else if (!accessor_read(document, json, FORM_INDEX, &document->scene->arena, indices)) {
+    } else if (!accessor_read(document, json, FORM_INDEX, vertices->arena, indices)) {
         return false;
     }
     if (indices->count && indices->largest_index >= vertices->stored_count)
@@ -92,7 +92,7 @@ static bool read_stored(const Vertices *vertices, const char *name, Form form, A
 
 bool vertices_unshare(const Vertices *vertices, Elements *elements) {
     size_t count = (size_t)elements->count * elements->width;
-    float *copy = SCENE_NEW(vertices->document, float, count);
+    float *copy = document_allocate(vertices->document, vertices->arena, count, sizeof(float));
     if (copy)
         elements->floats = memcpy(copy, elements->floats, count * sizeof(float));
     return copy != NULL;
