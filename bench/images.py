@@ -1,4 +1,4 @@
-"""Reading linear images, and measuring one against another."""
+"""Reading and writing linear images, and measuring one against another."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,11 @@ def read_pfm(path: Path) -> Image:
     if values.size != width * height * 3:
         raise ValueError(f"{path}: cut short")
     return values.reshape(height, width, 3)[::-1]
+
+
+def write_pfm(path: Path, image: Image) -> None:
+    height, width, _ = image.shape
+    path.write_bytes(f"PF\n{width} {height}\n-1\n".encode() + image[::-1].astype("<f4").tobytes())
 
 
 def mean(image: Image) -> float:

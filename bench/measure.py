@@ -1,19 +1,17 @@
-"""Time to equal error for one scene, measured through the command line."""
+"""Time to equal error, measured in the same way for every renderer."""
 
-import json
 import statistics
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 import images
-from scenes import Scene
 
 SAMPLES = 64
 REFERENCE_SAMPLES = 2048
+CURVE_SAMPLES = (4, 16, 64, 256)  # Powers of four, which every renderer's sampler stratifies.
 TIMED_SEEDS = (1, 2, 3)
-REFERENCE_SEED, PLAIN_SEED = 1000, 2000
+WARM_UP_SEED, REFERENCE_SEED, PLAIN_SEED = 0, 1000, 2000
 
 
 class RenderError(Exception):
@@ -21,82 +19,93 @@ class RenderError(Exception):
 
 
 @dataclass(frozen=True)
-class Setup:
-    fluence: Path
-    assets: Path
-    folder: Path  # For the images and statistics.
+class Job:
+    """The picture that every renderer must make."""
+
+    name: str
+    file: Path
+    environment: Path | None
+    width: int
+    height: int
+    depth: int
+
+    @property
+    def size(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+@dataclass(frozen=True)
+class Frame:
+    image: images.Image
+    seconds: float  # Of sampling: not loading, building or compiling.
+
+
+class Renderer(Protocol):
+    description: str
+
+    def render(self, samples: int, seed: int) -> Frame: ...
+
+
+@dataclass(frozen=True)
+class Plan:
     references: Path
     reuse_references: bool
-    scale: float
     reference_samples: int
-    verify: bool
-    flags: list[str]
+    with_curve: bool
 
-    def size(self, scene: Scene) -> str:
-        return "x".join(str(max(1, round(side * self.scale))) for side in (scene.width, scene.height))
+    def reference_path(self, renderer: str, job: Job) -> Path:
+        return self.references / f"{job.name}-{renderer}-{job.size}-{self.reference_samples}spp.pfm"
+
+    def sample_counts(self) -> list[int]:
+        """A count near the reference's would measure the reference's noise."""
+        curve = [count for count in CURVE_SAMPLES if self.with_curve and 8 * count <= self.reference_samples]
+        return sorted({SAMPLES, *curve})
+
+
+@dataclass(frozen=True)
+class Point:
+    """Medians over the timed seeds."""
+
+    samples: int
+    seconds: float
+    error: float
+    untrimmed_error: float
+    image_mean: float
 
 
 @dataclass(frozen=True)
 class Result:
-    device: str
-    ms_per_sample: float
-    error: float
-    untrimmed_error: float
-    image_mean: float
+    description: str
+    curve: list[Point]
+    reference_mean: float
     reference_reused: bool
-    agreement: images.Agreement | None
+
+    @property
+    def standard(self) -> Point:
+        return next(point for point in self.curve if point.samples == SAMPLES)
+
+    @property
+    def ms_per_sample(self) -> float:
+        return 1000 * self.standard.seconds / SAMPLES
 
     @property
     def cost(self) -> float:
-        return self.ms_per_sample * self.error
+        return self.ms_per_sample * self.standard.error
 
 
-def render(setup: Setup, scene: Scene, image: Path, samples: int, seed: int, *flags: str) -> dict[str, Any]:
-    """Returns the statistics, and leaves them beside the image."""
-    stats = image.with_suffix(".json")
-    command = [str(setup.fluence), "render", str(setup.assets / scene.file)]
-    if not scene.file.endswith(".json"):
-        command += ["--env", str(setup.assets / scene.environment) if scene.environment else "none"]
-    # The user's flags come first, so that they cannot change what is measured.
-    command += [*setup.flags, *flags, f"--res={setup.size(scene)}", f"--depth={scene.depth}", f"--spp={samples}"]
-    command += [f"--seed={seed}", f"--out={image}", f"--stats={stats}"]
-    process = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    printed = process.stderr.splitlines()
-    if process.returncode != 0:
-        raise RenderError(printed[-1] if printed and process.returncode == 1 else f"exit status {process.returncode}")
-    return read_stats(image, samples)
+def measure_point(renderer: Renderer, samples: int, reference: images.Image) -> Point:
+    frames = (renderer.render(samples, seed) for seed in TIMED_SEEDS)
+    runs = [(frame.seconds, *images.relative_mse(frame.image, reference), images.mean(frame.image)) for frame in frames]
+    return Point(samples, *(statistics.median(column) for column in zip(*runs, strict=True)))
 
 
-def read_stats(image: Path, samples: int) -> dict[str, Any]:
-    stats: dict[str, Any] = json.loads(image.with_suffix(".json").read_text())
-    if stats["spp"] != samples:
-        raise RenderError(f"{image} was stopped at {stats['spp']} of {samples} samples; delete it")
-    return stats
-
-
-def measure(setup: Setup, scene: Scene) -> Result:
-    reference_path = setup.references / f"{scene.name}-{setup.size(scene)}-{setup.reference_samples}spp.pfm"
-    image_path = setup.folder / f"{scene.name}.pfm"
-    reused = setup.reuse_references and reference_path.exists()
+def measure(renderer: Renderer, plan: Plan, reference_path: Path) -> Result:
+    reused = plan.reuse_references and reference_path.exists()
     if reused:
-        read_stats(reference_path, setup.reference_samples)
-        render(setup, scene, image_path, SAMPLES // 4, 0)  # The warm-up, which the reference is otherwise.
+        reference = images.read_pfm(reference_path)
+        renderer.render(SAMPLES, WARM_UP_SEED)  # Otherwise the reference is the warm-up.
     else:
-        preview = f"--out={reference_path.with_suffix('.png')}"
-        render(setup, scene, reference_path, setup.reference_samples, REFERENCE_SEED, preview)
-    reference = images.read_pfm(reference_path)
-
-    runs = []
-    for seed in TIMED_SEEDS:
-        stats = render(setup, scene, image_path, SAMPLES, seed)
-        runs.append((stats["ms_per_sample"], *images.relative_mse(images.read_pfm(image_path), reference)))
-    ms_per_sample, error, untrimmed_error = (statistics.median(column) for column in zip(*runs, strict=True))
-    image_mean = images.mean(images.read_pfm(image_path))
-
-    agreement = None
-    if setup.verify:
-        plain_path = setup.folder / f"{scene.name}-plain.pfm"
-        render(setup, scene, plain_path, setup.reference_samples, PLAIN_SEED, "--no-rr")
-        agreement = images.agreement(reference, images.read_pfm(plain_path))
-    device = f"{stats['device_name']} ({stats['device']}, {stats['tracer']}), Fluence {stats['version']}"
-    return Result(device, ms_per_sample, error, untrimmed_error, image_mean, reused, agreement)
+        reference = renderer.render(plan.reference_samples, REFERENCE_SEED).image
+        images.write_pfm(reference_path, reference)
+    curve = [measure_point(renderer, samples, reference) for samples in plan.sample_counts()]
+    return Result(renderer.description, curve, images.mean(reference), reused)
