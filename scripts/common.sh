@@ -7,6 +7,7 @@ set -euo pipefail
 [[ -z ${OPTIX_ROOT:-} ]] || OPTIX_ROOT=$(realpath -m -- "$OPTIX_ROOT")
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 build_dir=${FLUENCE_BUILD_DIR:-$PWD/build}
+denoiser_dir=$PWD/build-denoiser
 
 # NVIDIA's installer does not put nvcc on the PATH.
 PATH=$PATH:/usr/local/cuda/bin
@@ -49,11 +50,24 @@ local_architecture() {
     known_architectures | awk -v card="${card/./}" '$1 <= card + 0' | tail -n 1
 }
 
+# Open Image Denoise, where micromamba can bring it. Without its dependencies: the program already loads Debian's TBB
+# for Embree, and a process has room for only one.
+install_denoiser() {
+    [[ ! -e $denoiser_dir/lib/libOpenImageDenoise.so.2 && ${FLUENCE_DENOISER:-ON} != OFF ]] || return 0
+    has micromamba || return 0
+    install_packages libtbb12
+    echo "Installing Open Image Denoise in $denoiser_dir"
+    rm -rf "$denoiser_dir"
+    micromamba create --quiet --yes --no-deps --prefix "$denoiser_dir" --override-channels --channel conda-forge \
+        'openimagedenoise=2.*' || echo "warning: Open Image Denoise was not installed; see docs/denoising.md" >&2
+}
+
 # configure [CMAKE OPTION...]
 configure() {
     install_packages build-essential cmake ninja-build pkgconf libcmocka-dev libdraco-dev \
         libembree-dev libjansson-dev libjpeg-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libstb-dev \
-        libturbojpeg0-dev libwebp-dev zlib1g-dev
+        libturbojpeg0-dev libwebp-dev libxxhash-dev zlib1g-dev
+    install_denoiser
 
     local options=() cache=$build_dir/CMakeCache.txt architectures
     [[ -f $cache ]] || options+=(-G Ninja)

@@ -28,6 +28,7 @@ typedef struct Destination {
     char path[PATH_MAX]; /* For a file, with links followed. */
     mode_t permissions;  /* Of an existing file. */
     int descriptor;      /* Of a standard stream. */
+    bool durable;
 } Destination;
 
 typedef struct Temporary {
@@ -140,8 +141,10 @@ static int write_parts(int descriptor, const Bytes *parts, size_t part_count) {
 }
 
 /* A network file system may report a full disk only on closing. */
-static int write_and_close(int descriptor, const Bytes *parts, size_t part_count) {
+static int write_and_close(int descriptor, const Bytes *parts, size_t part_count, bool durable) {
     int error = write_parts(descriptor, parts, part_count);
+    if (!error && durable && fsync(descriptor) != 0)
+        error = errno;
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
@@ -152,7 +155,7 @@ static int replace_file(const Destination *destination, const Bytes *parts, size
         return error;
     if (destination->kind == EXISTING_FILE)
         fchmod(temporary.descriptor, destination->permissions);
-    error = write_and_close(temporary.descriptor, parts, part_count);
+    error = write_and_close(temporary.descriptor, parts, part_count, destination->durable);
     if (!error && rename(temporary.path, destination->path) != 0)
         error = errno;
     if (error)
@@ -160,12 +163,28 @@ static int replace_file(const Destination *destination, const Bytes *parts, size
     return error;
 }
 
+/* A new name lasts only once its folder is on the disk, and likewise each new folder's. Not every file system offers
+ * this, and the file is in place either way. */
+static void sync_folders(const char *path, size_t existing_length) {
+    for (size_t length = existing_length; length <= folder_length(path); length++) {
+        if (length > existing_length && path[length - 1] != '/')
+            continue;
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s.", (int)length, path);
+        int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (descriptor >= 0) {
+            fsync(descriptor);
+            close(descriptor);
+        }
+    }
+}
+
 static int write_destination(Destination *destination, const Bytes *parts, size_t part_count) {
     if (destination->kind == STANDARD_STREAM)
         return write_parts(destination->descriptor, parts, part_count);
     if (destination->kind == PIPE_OR_DEVICE) {
         int descriptor = open(destination->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        return descriptor < 0 ? errno : write_and_close(descriptor, parts, part_count);
+        return descriptor < 0 ? errno : write_and_close(descriptor, parts, part_count, false);
     }
     size_t existing_length = existing_folder_length(destination->path);
     int error = create_folders(destination->path, existing_length);
@@ -173,6 +192,8 @@ static int write_destination(Destination *destination, const Bytes *parts, size_
         error = replace_file(destination, parts, part_count);
     if (error)
         remove_folders(destination->path, existing_length);
+    else if (destination->durable)
+        sync_folders(destination->path, existing_length);
     return error;
 }
 
@@ -193,10 +214,19 @@ static bool conclude(const char *path, int error, Report *report) {
     return !error || report_fail(report, "%s: cannot write the file: %s", path, strerror(error));
 }
 
-bool output_file_write(const char *path, const Bytes *parts, size_t part_count, Report *report) {
+static bool write_file(const char *path, const Bytes *parts, size_t part_count, bool durable, Report *report) {
     Destination destination;
     int error = find_destination(path, &destination);
+    destination.durable = durable;
     return conclude(path, error ? error : write_destination(&destination, parts, part_count), report);
+}
+
+bool output_file_write(const char *path, const Bytes *parts, size_t part_count, Report *report) {
+    return write_file(path, parts, part_count, false, report);
+}
+
+bool output_file_write_durably(const char *path, const Bytes *parts, size_t part_count, Report *report) {
+    return write_file(path, parts, part_count, true, report);
 }
 
 bool fluence_check_writable(const char *path, fluence_report *report) {

@@ -5,7 +5,7 @@ target_compile_definitions(fluence_device PRIVATE FLUENCE_EMBREE_VERSION=${embre
 target_link_libraries(fluence_device PUBLIC fluence_prepare fluence_bvh PRIVATE embree)
 
 if(NOT FLUENCE_HAS_CUDA)
-  target_sources(fluence_device PRIVATE cuda/absent.c)
+  target_sources(fluence_device PRIVATE cuda/absent.c optix/denoiser_absent.c)
   return()
 endif()
 

@@ -5,7 +5,7 @@ if(NOT OPTIX_INCLUDE_DIR)
     message(FATAL_ERROR "OPTIX_ROOT is ${OPTIX_ROOT}, which holds no include/optix.h")
   endif()
   message(STATUS "OptiX tracer: OFF (set OPTIX_ROOT to NVIDIA's headers)")
-  target_sources(fluence_device PRIVATE absent.c)
+  target_sources(fluence_device PRIVATE absent.c denoiser_absent.c)
   return()
 endif()
 message(STATUS "OptiX tracer: ON")
@@ -18,7 +18,7 @@ add_custom_command(
   DEPENDS programs.cu
   DEPFILE ${ptx}.d)
 
-add_library(fluence_optix OBJECT acceleration.c embedded.c pipeline.c ${ptx})
+add_library(fluence_optix OBJECT acceleration.c denoiser.c embedded.c pipeline.c tiling.cpp ${ptx})
 set_source_files_properties(embedded.c PROPERTIES COMPILE_DEFINITIONS OPTIX_PROGRAMS_FILE="${ptx}" OBJECT_DEPENDS ${ptx})
 target_include_directories(fluence_optix SYSTEM PRIVATE ${OPTIX_INCLUDE_DIR})
 target_link_libraries(fluence_optix PRIVATE fluence_prepare CUDA::cudart_static)
