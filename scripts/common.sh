@@ -64,7 +64,7 @@ install_denoiser() {
 
 # configure [CMAKE OPTION...]
 configure() {
-    install_packages build-essential cmake ninja-build pkgconf libcmocka-dev libdraco-dev \
+    install_packages build-essential cmake ninja-build pkgconf libcmocka-dev libdeflate-dev libdraco-dev \
         libembree-dev libjansson-dev libjpeg-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libstb-dev \
         libturbojpeg0-dev libwebp-dev libxxhash-dev zlib1g-dev
     install_denoiser

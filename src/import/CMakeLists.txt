@@ -1,12 +1,20 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET spng libjpeg libwebp)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET spng libdeflate libjpeg libwebp)
 pkg_check_modules(EXR_CODEC REQUIRED IMPORTED_TARGET OpenEXR)
 
 add_library(fluence_json STATIC json.c)
 target_link_libraries(fluence_json PUBLIC fluence_base PkgConfig::JANSSON)
 
-add_library(fluence_image STATIC image.c)
+add_library(fluence_image STATIC image.c png_truecolor.c)
 target_link_libraries(fluence_image PUBLIC fluence_scene PRIVATE PkgConfig::IMAGE_CODECS)
+
+find_package(Ktx CONFIG QUIET)
+message(STATUS "KTX2 textures: ${Ktx_FOUND}")
+target_compile_definitions(fluence_image PUBLIC FLUENCE_HAS_KTX=$<BOOL:${Ktx_FOUND}>)
+if(Ktx_FOUND)
+  target_sources(fluence_image PRIVATE ktx2.c)
+  target_link_libraries(fluence_image PRIVATE KTX::ktx)
+endif()
 
 add_subdirectory(gltf)
 

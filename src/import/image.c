@@ -1,6 +1,8 @@
 #include "import/image.h"
 
+#include "import/ktx2.h"
 #include "import/marks.h"
+#include "import/png_truecolor.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -17,6 +19,7 @@ enum {
     PNG_TEXELS_PER_BYTE = 8 * 1032, /* One bit each, at deflate's best ratio. */
     JPEG_TEXELS_PER_BYTE = 8 * 128, /* Under one bit for each 8x8 block. */
     WEBP_TEXELS_PER_BYTE = 1 << 28, /* A flat image of any size is a few bytes. */
+    KTX2_TEXELS_PER_BYTE = 1 << 16, /* A flat image under Zstandard. */
 };
 
 typedef struct Decoding {
@@ -69,6 +72,11 @@ static bool read_png(Decoding *decoding, spng_ctx *png) {
     uint8_t *texels = allocate_texels(decoding, shape, PNG_TEXELS_PER_BYTE);
     if (!texels)
         return false;
+    bool has_alpha = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+    if ((has_alpha || header.color_type == SPNG_COLOR_TYPE_TRUECOLOR) && header.bit_depth == 8 &&
+        !header.interlace_method &&
+        png_read_truecolor(decoding->file, shape.width, shape.height, 3 + has_alpha, texels))
+        return true;
     error = spng_decode_image(png, texels, row_size(&shape) * shape.height,
                               shape.sixteen_bit ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
     return !error || refuse(decoding, "PNG", spng_strerror(error));
@@ -164,6 +172,26 @@ static bool decode_webp(Decoding *decoding) {
            refuse(decoding, "WebP", "it is cut short, corrupt or animated");
 }
 
+/* ---- KTX2 ---- */
+
+#if FLUENCE_HAS_KTX
+static bool decode_ktx2(Decoding *decoding) {
+    Ktx2 *ktx = NULL;
+    SceneImage shape = {0};
+    const char *cause = ktx2_open(decoding->file, &ktx, &shape.width, &shape.height);
+    uint8_t *texels = cause ? NULL : allocate_texels(decoding, shape, KTX2_TEXELS_PER_BYTE);
+    if (texels)
+        cause = ktx2_read(ktx, texels);
+    ktx2_close(ktx);
+    return cause ? refuse(decoding, "or unsupported KTX2", cause) : texels != NULL;
+}
+#else
+static bool decode_ktx2(Decoding *decoding) {
+    snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "KTX2 needs a build with libktx; convert it to PNG, JPEG or WebP");
+    return false;
+}
+#endif
+
 static bool decode_by_mark(Decoding *decoding) {
     Bytes file = decoding->file;
     if (bytes_have_mark(file, 0, "\x89PNG"))
@@ -172,9 +200,9 @@ static bool decode_by_mark(Decoding *decoding) {
         return decode_jpeg(decoding);
     if (bytes_have_mark(file, 0, "RIFF") && bytes_have_mark(file, 8, "WEBP"))
         return decode_webp(decoding);
-    snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "%s",
-             bytes_have_mark(file, 1, "KTX") ? "KTX images are not supported; convert it to PNG, JPEG or WebP"
-                                             : "it is not a PNG, JPEG or WebP image");
+    if (bytes_have_mark(file, 1, "KTX 20"))
+        return decode_ktx2(decoding);
+    snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "it is not a PNG, JPEG, WebP or KTX2 image");
     return false;
 }
 

@@ -8,6 +8,7 @@ enum {
     IMAGE_PROBLEM_SIZE = 256
 };
 
-/* Decodes PNG, JPEG or WebP, going by the bytes, into `arena`. On failure `problem` says why, for the caller to word
- * as a warning; only a lack of memory is also reported as an error. Safe to call from many threads. */
+/* Decodes PNG, JPEG, WebP or, if FLUENCE_HAS_KTX, KTX2, going by the bytes, into `arena`. On failure `problem` says
+ * why, for the caller to word as a warning; only a lack of memory is also reported as an error. Safe to call from many
+ * threads. */
 bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report);

@@ -37,6 +37,32 @@ static void data_uris(void **state) {
     assert_refused(model, "buffers[0].uri: the data URI is malformed");
 }
 
+/* These are kept from the JSON parser, unless they hold escapes. */
+static void long_data_uris(void **state) {
+    Model *model = *state;
+    const char *const cases[][2] = {
+        {"AAAA", NULL}, {"AA==", NULL}, {"AA\\nAA", NULL}, {"AA%3D%3D", NULL}, {"A*AA", "malformed"}};
+    char zeros[2001] = "";
+    memset(zeros, 'A', sizeof zeros - 1);
+    model_set(model, "accessors/0/byteOffset", "1500");
+    model_set(model, "bufferViews/0/byteLength", "1536");
+    model_set(model, "extras", "'\\\"data:;base64,%s'", zeros);
+    model_set(model, "asset/copyright", "'data:;base64,%s'", zeros);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        model_set(model, "buffers/0",
+                  "{'byteLength': 1536, 'uri': 'data:;base64,%sAAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA%s'}",
+                  zeros, cases[i][0]);
+        char *text = model_json(model);
+        model_write(model, "long.gltf", text, strlen(text));
+        free(text);
+        assert_int_equal(model_load_file(model, "long.gltf"), !cases[i][1]);
+        if (cases[i][1])
+            assert_contains(fluence_report_error(model->report), cases[i][1]);
+        else
+            assert_triangle(model);
+    }
+}
+
 static void uris_are_decoded_once(void **state) {
     Model *model = *state;
     const char *const cases[][2] = {{"a%20b.bin", "model/a b.bin"},        {"c d+e.bin", "model/c d+e.bin"},
@@ -183,6 +209,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(text_with_a_byte_order_mark_and_real_counts),
         MODEL_TEST(data_uris),
+        MODEL_TEST(long_data_uris),
         MODEL_TEST(uris_are_decoded_once),
         MODEL_TEST(every_truncation_of_a_glb_is_refused),
         MODEL_TEST(other_versions_and_stand_ins_are_named),

@@ -235,6 +235,44 @@ static void meshopt(void **state) {
     assert_refused(model, "mode ATTRIBUTES cannot hold");
 }
 
+static int add_filtered_shorts(Model *model, const char *type, const char *filter, const int16_t filtered[12]) {
+    uint8_t packed[1024];
+    char fields[128];
+    meshopt_encodeVertexVersion(0);
+    size_t size = meshopt_encodeVertexBuffer(packed, sizeof packed, filtered, 3, 8);
+    snprintf(fields, sizeof fields, "'mode': 'ATTRIBUTES', 'byteStride': 8, 'filter': '%s'", filter);
+    int view = add_meshopt_view(model, "EXT", packed, size, fields);
+    json_t *views = json_object_get(model->root, "bufferViews");
+    json_object_set_new(json_array_get(views, (size_t)view), "byteStride", json_integer(8));
+    return model_add(model, "accessors",
+                     "{'bufferView': %d, 'type': '%s', 'componentType': 5122, 'normalized': true, 'count': 3}", view,
+                     type);
+}
+
+static void meshopt_directions_rotations_and_triangles(void **state) {
+    Model *model = *state;
+    int16_t filtered[12];
+    meshopt_encodeFilterOct(filtered, 3, 8, 16, (const float[]){0, 0, 1, 0, 0.6f, 0, -0.8f, 0, 0, 1, 0, 0});
+    model_set(model, PRIMITIVE "/attributes/NORMAL", "%d", add_filtered_shorts(model, "VEC3", "OCTAHEDRAL", filtered));
+    meshopt_encodeFilterQuat(filtered, 3, 8, 16, (const float[]){0, 0, 0, 1, 0, 0, 0.6f, 0.8f, 1, 0, 0, 0});
+    model_set(model, "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/ROTATION", "%d",
+              add_filtered_shorts(model, "VEC4", "QUATERNION", filtered));
+    uint8_t packed[1024];
+    size_t size = meshopt_encodeIndexBuffer(packed, sizeof packed, (const unsigned[]){0, 1, 2}, 3);
+    int view = add_meshopt_view(model, "EXT", packed, size, "'mode': 'TRIANGLES', 'byteStride': 2");
+    model_set(
+        model, PRIMITIVE "/indices", "%d",
+        model_add(model, "accessors", "{'bufferView': %d, 'type': 'SCALAR', 'componentType': 5123, 'count': 3}", view));
+    assert_loads(model);
+    assert_near(model->scene.meshes[0].normals[1].x, 0.6, 1e-4);
+    assert_near(model->scene.meshes[0].normals[1].z, -0.8, 1e-4);
+    assert_near(model_corner(model, 1, 1).x, 0.28, 1e-4);
+    assert_near(model_corner(model, 1, 1).y, 0.96, 1e-4);
+
+    model_set(model, PRIMITIVE "/attributes/COLOR_0", "%d", add_filtered_shorts(model, "VEC4", "COLOR", filtered));
+    assert_refused(model, "filter COLOR is not supported");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(sparse_entries_lie_over_data_or_zeros),
@@ -250,6 +288,7 @@ int main(void) {
         MODEL_TEST(a_small_primitive_keeps_only_its_own_vertices),
         MODEL_TEST(draco),
         MODEL_TEST(meshopt),
+        MODEL_TEST(meshopt_directions_rotations_and_triangles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

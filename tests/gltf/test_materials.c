@@ -7,6 +7,11 @@
 #define KHR MATERIAL "/extensions/KHR_materials_"
 #define BASE_TEXTURE MATERIAL "/pbrMetallicRoughness/baseColorTexture"
 
+#if FLUENCE_HAS_KTX
+#include <ktx.h>
+#include <unistd.h>
+#endif
+
 static const uint8_t TEXELS[] = {10, 20, 30, 255, 40, 50, 60, 102};
 
 /* The triangle gets UVs and an empty material; the file gets texture 0. */
@@ -230,7 +235,49 @@ static void webp_is_preferred_to_its_fallback(void **state) {
     assert_memory_equal(image->texels, "\x01\x02\x03\xff", 4);
 }
 
-static void ktx2_needs_a_fallback(void **state) {
+#if FLUENCE_HAS_KTX
+/* 4x4 texels of one colour: plain, or encoded as `basis` says. */
+static void write_ktx2(const Model *model, const char *name, const uint8_t color[4], ktxBasisParams *basis) {
+    ktxTextureCreateInfo shape = {.vkFormat = 43,
+                                  .baseWidth = 4,
+                                  .baseHeight = 4,
+                                  .baseDepth = 1,
+                                  .numDimensions = 2,
+                                  .numLevels = 1,
+                                  .numLayers = 1,
+                                  .numFaces = 1};
+    ktxTexture2 *ktx = NULL;
+    assert_int_equal(ktxTexture2_Create(&shape, KTX_TEXTURE_CREATE_ALLOC_STORAGE, &ktx), KTX_SUCCESS);
+    for (size_t i = 0; i < ktx->dataSize; i++)
+        ktx->pData[i] = color[i % 4];
+    assert_true(!basis || ktxTexture2_CompressBasisEx(ktx, basis) == KTX_SUCCESS);
+    assert_int_equal(ktxTexture_WriteToNamedFile(ktxTexture(ktx), model_path(model, name)), KTX_SUCCESS);
+    ktxTexture_Destroy(ktxTexture(ktx));
+}
+
+static void ktx2_depends_on_the_build(void **state) {
+    static const uint8_t COLOR[4] = {200, 100, 50, 128};
+    Model *model = textured(state);
+    model_set(model, "textures/0/extensions/KHR_texture_basisu/source", "%d",
+              model_add(model, "images", "{'uri': 'a.ktx2'}"));
+    model_set(model, BASE_TEXTURE "/index", "0");
+    ktxBasisParams etc1s = {.structSize = sizeof etc1s}, uastc = {.structSize = sizeof uastc, .uastc = true};
+    ktxBasisParams *const encodings[] = {NULL, &uastc, &etc1s};
+    const double errors[] = {0, 1, 6}; /* ETC1S keeps five bits of a channel. */
+    for (int i = 0; i < 3; i++) {
+        write_ktx2(model, "model/a.ktx2", COLOR, encodings[i]);
+        const SceneImage *image = load_material(model)->textures[SLOT_BASE_COLOR].image;
+        assert_true(image->width == 4 && image->height == 4);
+        for (int k = 0; k < 64; k++)
+            assert_near(((const uint8_t *)image->texels)[k], COLOR[k % 4], errors[i]);
+    }
+    assert_int_equal(truncate(model_path(model, "model/a.ktx2"), 100), 0);
+    assert_loads(model);
+    assert_contains(model_warning(model, "bad-image"), "KTX2");
+}
+#else
+/* Without libktx it needs a fallback. */
+static void ktx2_depends_on_the_build(void **state) {
     Model *model = textured(state);
     model_set(model, "textures/0/extensions/KHR_texture_basisu/source", "%d",
               model_add(model, "images", "{'uri': 'a.ktx2'}"));
@@ -240,6 +287,7 @@ static void ktx2_needs_a_fallback(void **state) {
     model_set(model, "textures/0/source", "null");
     assert_refused(model, "textures[0]: KHR_texture_basisu");
 }
+#endif
 
 static void layers(void **state) {
     Model *model = textured(state);
@@ -308,7 +356,7 @@ int main(void) {
         MODEL_TEST(any_two_uv_sets_are_mapped),
         MODEL_TEST(a_lost_image_is_magenta_in_base_colour_and_absent_elsewhere),
         MODEL_TEST(webp_is_preferred_to_its_fallback),
-        MODEL_TEST(ktx2_needs_a_fallback),
+        MODEL_TEST(ktx2_depends_on_the_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

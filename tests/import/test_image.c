@@ -1,4 +1,5 @@
 #include "import/image.h"
+#include "import/png_truecolor.h"
 #include "support/test.h"
 
 #include <spng.h>
@@ -102,6 +103,35 @@ static void every_png_form_gives_its_rgba_twin(void **state) {
     }
 }
 
+/* Rows of few levels, so that the Paeth filter meets every kind of tie, and then of noise. */
+static void every_png_filter_is_undone(void **state) {
+    (void)state;
+    enum {
+        SIDE = 67
+    };
+    static uint8_t stored[SIDE * SIDE * 4], texels[sizeof stored];
+    for (uint32_t i = 0, noise = 1; i < sizeof stored; i++) {
+        noise = noise * 1664525 + 1013904223;
+        stored[i] = (uint8_t)(noise >> (i < sizeof stored / 2 ? 29 : 24));
+    }
+    for (int form = 0; form < 10; form++) {
+        size_t channels = 3 + form % 2, size = 0;
+        spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+        spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
+        spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_NONE << form / 2);
+        spng_set_ihdr(png, &(struct spng_ihdr){SIDE, SIDE, 8, .color_type = channels == 3 ? 2 : 6});
+        int error = spng_encode_image(png, stored, channels * SIDE * SIDE, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+        void *data = spng_get_png_buffer(png, &size, &error);
+        spng_ctx_free(png);
+        Bytes file = keep(data, size, free);
+        assert_true(png_read_truecolor(file, SIDE, SIDE, channels, texels));
+        for (size_t i = 0; i < sizeof texels; i++)
+            assert_int_equal(texels[i], i % 4 < channels ? stored[i / 4 * channels + i % 4] : 255);
+        ((uint8_t *)file.data)[size / 2] ^= 1;
+        assert_refused(file, "damaged PNG");
+    }
+}
+
 static void release_jpeg(void *data) {
     tjFree(data);
 }
@@ -175,6 +205,7 @@ static void sizes_that_the_file_cannot_hold_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_png_form_gives_its_rgba_twin),
+        cmocka_unit_test(every_png_filter_is_undone),
         cmocka_unit_test(every_jpeg_form_gives_its_colour),
         cmocka_unit_test(webp_keeps_straight_alpha),
         cmocka_unit_test(cut_and_foreign_files_are_refused),

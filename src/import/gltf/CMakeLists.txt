@@ -9,6 +9,7 @@ add_library(
   fluence_gltf STATIC
   accessor.c
   animation.c
+  base64.c
   buffer.c
   container.c
   document.c

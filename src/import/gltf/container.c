@@ -1,5 +1,6 @@
 #include "import/gltf/container.h"
 
+#include "import/gltf/base64.h"
 #include "import/json.h"
 
 enum {
@@ -78,8 +79,10 @@ bool container_open(Document *document) {
     int error = file_map(document->source.path, &document->file);
     if (error)
         return json_fail(document->root, "cannot be read: %s", strerror(error));
-    Bytes text = {0};
-    if (!find_text(document, &text))
+    if (!find_text(document, &document->text))
+        return false;
+    Bytes text = base64_lift(document->text, &document->cache, document->source.report);
+    if (!text.data)
         return false;
     document->root.value = json_parse(text, document->source.path, document->source.report);
     return document->root.value && check_version(document);

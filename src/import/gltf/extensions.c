@@ -25,7 +25,7 @@ static const char *const SUPPORTED[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
-    "KHR_texture_basisu", /* Through fallback images; a texture that has none is refused when it is read. */
+    "KHR_texture_basisu", /* Without libktx, a texture with no fallback image is refused when it is read. */
     "KHR_texture_transform",
     /* These have no effect on a picture. */
     "KHR_node_hoverability",

@@ -42,6 +42,8 @@ bool images_create(Images *images, Document *document) {
 
 static const SceneImage *request_image(Images *images, Json texture) {
     Json reference = json_member(extension_of(texture, "EXT_texture_webp"), "source");
+    if (!json_present(reference) && FLUENCE_HAS_KTX)
+        reference = json_member(extension_of(texture, "KHR_texture_basisu"), "source");
     if (!json_present(reference))
         reference = json_member(texture, "source");
     Json image = document_follow(images->document, reference, "images");
@@ -52,10 +54,10 @@ static const SceneImage *request_image(Images *images, Json texture) {
         images->uses[index].wanted = true;
         return &images->slots[index];
     }
-    if (json_present(extension_of(texture, "KHR_texture_basisu")))
-        json_set_error(texture, "KHR_texture_basisu (KTX2) is not decoded, and there is no fallback image; export the "
-                                "model with PNG, JPEG or WebP textures");
-    else
+    if (!FLUENCE_HAS_KTX && json_present(extension_of(texture, "KHR_texture_basisu")))
+        json_set_error(texture, "KHR_texture_basisu (KTX2) needs libktx, and there is no fallback image; build Fluence "
+                                "with libktx, or export the model with PNG, JPEG or WebP textures");
+    else if (json_ok(texture))
         json_warn(texture, "missing-image", "it has no source image");
     return &images->slots[images->count];
 }

@@ -1,5 +1,7 @@
 #include "import/gltf/uri.h"
 
+#include "import/gltf/base64.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -60,36 +62,6 @@ static size_t percent_decode(const char *text, uint8_t *decoded) {
     return size;
 }
 
-/* In place. Accepts both alphabets, and skips padding and line breaks. */
-static bool base64_decode(uint8_t *data, size_t *size) {
-    static const char ALPHABET[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    int8_t values[256];
-    memset(values, -1, sizeof values);
-    for (int i = 0; i < 64; i++)
-        values[(uint8_t)ALPHABET[i]] = (int8_t)i;
-    values['-'] = 62;
-    values['_'] = 63;
-
-    const uint8_t *end = data + *size;
-    uint8_t *out = data;
-    uint32_t bits = 0, bit_count = 0;
-    for (const uint8_t *in = data; in < end; in++) {
-        if (values[*in] < 0) {
-            if (*in != '=' && !isspace(*in))
-                return false;
-            continue;
-        }
-        bits = bits << 6 | (uint32_t)values[*in];
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            *out++ = (uint8_t)(bits >> bit_count);
-        }
-    }
-    *size = (size_t)(out - data);
-    return true;
-}
-
 static bool open_data(Document *document, const char *uri, Resource *resource, char problem[URI_PROBLEM_SIZE]) {
     static const char BASE64[] = ";base64";
     const char *comma = strchr(uri, ',');
@@ -98,8 +70,12 @@ static bool open_data(Document *document, const char *uri, Resource *resource, c
     if (!data)
         return false;
     size_t size = percent_decode(comma + 1, data), mark = strlen(BASE64);
-    if ((size_t)(comma - uri) >= mark && strncasecmp(comma - mark, BASE64, mark) == 0 && !base64_decode(data, &size))
-        return false;
+    if ((size_t)(comma - uri) >= mark && strncasecmp(comma - mark, BASE64, mark) == 0) {
+        Bytes digits = base64_resolve(document->text, (Bytes){data, size});
+        data = digits.data == data ? data : CACHE_NEW(document, uint8_t, digits.size);
+        if (!data || !base64_decode(digits, data, &size))
+            return false;
+    }
     resource->bytes = (Bytes){data, size};
     return true;
 }

@@ -1,0 +1,14 @@
+/* Base64 in data URIs. It is most of a self-contained .gltf, and a JSON parser reads it several times slower than it
+ * can be decoded, so long runs are kept from the parser. */
+#pragma once
+
+#include "base/file.h"
+
+/* A copy of JSON text in which each long run of base64 gives way to a short reference. NULL data when out of memory. */
+Bytes base64_lift(Bytes text, Arena *arena, Report *report);
+/* The run of the original `text` that `data` refers to, or else `data` itself, which a zero byte must follow. */
+Bytes base64_resolve(Bytes text, Bytes data);
+
+/* Accepts both alphabets, and skips padding and line breaks. `out` is as long as the digits, and may be the
+ * digits' own memory. */
+bool base64_decode(Bytes digits, uint8_t *out, size_t *size);
