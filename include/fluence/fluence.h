@@ -24,6 +24,7 @@ extern "C" {
 #define FLUENCE_MAX_DEPTH 1023
 #define FLUENCE_MAX_IMAGE_SIDE 32768
 #define FLUENCE_MAX_THREADS 1024
+#define FLUENCE_MAX_BLADES 32
 
 const char *fluence_version(void);
 
@@ -176,8 +177,24 @@ typedef struct fluence_renderer_options {
 typedef enum fluence_lens {
     FLUENCE_LENS_DEFAULT,
     FLUENCE_LENS_PINHOLE,
-    FLUENCE_LENS_THIN
+    FLUENCE_LENS_THIN,
+    FLUENCE_LENS_REAL /* That of `lens_file`. */
 } fluence_lens;
+
+typedef enum fluence_camera_weight {
+    FLUENCE_WEIGHT_SIMPLE,  /* The centre is about as bright as a pinhole's, at any f-stop. */
+    FLUENCE_WEIGHT_PHYSICAL /* Pixels hold the irradiance on the film. */
+} fluence_camera_weight;
+
+typedef enum fluence_axes {
+    FLUENCE_AXES_OPENGL, /* x right, y up, looking along -z. */
+    FLUENCE_AXES_OPENCV  /* x right, y down, looking along +z. */
+} fluence_axes;
+
+/* In pixels from the picture's top left corner, so that the first pixel's centre is at (0.5, 0.5). */
+typedef struct fluence_intrinsics {
+    double fx, fy, cx, cy;
+} fluence_intrinsics;
 
 typedef struct fluence_camera_options {
     const char *name; /* One of the scene's cameras, by name or decimal index. Default: the first. */
@@ -187,6 +204,20 @@ typedef struct fluence_camera_options {
     fluence_lens lens;
     double aperture; /* The thin lens's radius, in scene units. */
     double focus;    /* Distance to the sharp plane, in scene units. */
+
+    fluence_intrinsics intrinsics; /* In place of `fovy`. */
+    bool has_pose;
+    double pose[3][4]; /* Camera to world, by rows. The eye and look_at then move it. */
+    fluence_axes axes; /* The camera's own, in `pose`. */
+
+    /* For a real lens. */
+    const char *lens_file;  /* A .json file, a name under scenes/lenses, or a shipped lens. */
+    double units_per_meter; /* Default: the scene's, or 1. */
+    double f_stop;          /* Default: wide open. */
+    bool has_blades;
+    uint32_t blades; /* Of the iris, in place of the lens's own. 0 is round. */
+    fluence_camera_weight weight;
+    bool no_exit_pupil; /* Aim rays at the whole rear element. */
 } fluence_camera_options;
 
 typedef enum fluence_brdf {
@@ -202,12 +233,36 @@ typedef struct fluence_progress {
 /* Called on the rendering thread several times a second. Return false to stop and keep the samples so far. */
 typedef bool fluence_progress_callback(void *user, const fluence_progress *progress);
 
+/* What a frame can hold beside its light. See docs/film.md. */
+typedef enum fluence_layer {
+    FLUENCE_LAYER_DEPTH = 1 << 0,
+    FLUENCE_LAYER_DISTANCE = 1 << 1,
+    FLUENCE_LAYER_POSITION = 1 << 2,
+    FLUENCE_LAYER_GEOMETRIC_NORMAL = 1 << 3,
+    FLUENCE_LAYER_NORMAL = 1 << 4,
+    FLUENCE_LAYER_BASE_COLOR = 1 << 5,
+    FLUENCE_LAYER_ROUGHNESS = 1 << 6,
+    FLUENCE_LAYER_METALNESS = 1 << 7,
+    FLUENCE_LAYER_UV = 1 << 8,
+    FLUENCE_LAYER_INSTANCE = 1 << 9, /* This and the next two hold uint32_t, and the rest floats. */
+    FLUENCE_LAYER_NODE = 1 << 10,
+    FLUENCE_LAYER_MATERIAL = 1 << 11,
+    FLUENCE_LAYER_ERROR = 1 << 12,
+    FLUENCE_LAYERS_ALL = (1 << 13) - 1
+} fluence_layer;
+
 typedef struct fluence_frame_options {
     uint32_t width, height;
     uint32_t samples;
     uint32_t depth; /* Most ray segments in a path, the camera ray included. */
     uint32_t seed;
     fluence_camera_options camera;
+    /* Sampling stops at the first limit reached. With either of these, `samples` has no default. */
+    double seconds;
+    float noise;      /* The root mean square of the pixels' relative errors. Samples then go where they help most. */
+    float clamp;      /* The most that one ray of scattered light may add to a sample. This darkens the picture. */
+    bool transparent; /* Camera rays that leave the scene give alpha 0 in place of the sky. */
+    uint32_t layers;  /* A set of fluence_layer. */
     fluence_brdf brdf;
     bool no_antialiasing, no_roulette, no_light_sampling, no_environment_sampling;
     bool no_compaction, sort_by_material; /* These change the schedule and never the picture. */
@@ -227,7 +282,9 @@ typedef struct fluence_stats {
     const char *device_name; /* The hardware. */
     fluence_tracer tracer;
     uint32_t width, height, depth;
-    uint32_t samples; /* Those finished. */
+    uint32_t samples; /* Those finished, in the pixels that have the most. */
+    double mean_samples;
+    double noise; /* As estimated, with a noise limit or the error layer; otherwise 0. */
     uint64_t rays;
     uint64_t peak_device_bytes;
     double prepare_seconds, render_seconds;
@@ -249,6 +306,38 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
 /* Both describe the last frame and last until the next. Pixels are linear RGB, top row first. */
 const float *fluence_renderer_pixels(const fluence_renderer *renderer);
 fluence_stats fluence_renderer_stats(const fluence_renderer *renderer);
+
+/* ---- Cameras ---- */
+
+/* As traced, in millimetres. */
+typedef struct fluence_lens_info {
+    const char *name;
+    uint32_t surfaces; /* 0 without a real lens. */
+    double focal_length, open_f_number;
+    double f_number;      /* As stopped down. */
+    double film_distance; /* From the rear vertex, as focused. */
+    double blocked_share; /* Of camera rays. */
+    uint32_t pupil_rings; /* Entries of the exit pupil's table. */
+    double build_seconds;
+} fluence_lens_info;
+
+typedef struct fluence_camera_info {
+    uint32_t width, height;
+    fluence_intrinsics intrinsics; /* Zero if orthographic. For a real lens, those of the nearest pinhole. */
+    double pose[3][4];             /* Camera to world, in OpenGL's axes. */
+    fluence_lens_info lens;
+} fluence_camera_info;
+
+/* That of the last frame. The lens's name lasts until the next. */
+fluence_camera_info fluence_renderer_camera(const fluence_renderer *renderer);
+/* The names of the lenses that need no file. NULL past the last. */
+const char *fluence_shipped_lens(uint32_t index);
+/* Sets the pose and the intrinsics from a frame of a NeRF-style transforms.json, by file_path or decimal index; NULL is
+ * the first. A size that `frame` already has is kept, and the intrinsics are scaled to it. */
+bool fluence_read_camera(const char *path, const char *name, fluence_frame_options *frame, fluence_report *report);
+/* Writes such a file, with a frame for each camera and the path of its image. */
+bool fluence_write_cameras(const char *path, const fluence_camera_info *cameras, const char *const *images,
+                           size_t count, fluence_report *report);
 
 /* ---- Output ---- */
 

@@ -1,7 +1,8 @@
 /* What renders: memory, scheduling and ray queries for the shared kernel, on one kind of hardware. */
 #pragma once
 
-#include "kernel/path.h"
+#include "kernel/labels.h"
+#include "kernel/noise.h"
 #include "prepare/prepare.h"
 
 /* None of these changes the picture. */
@@ -13,6 +14,7 @@ typedef struct Schedule {
 /* Sums over all samples so far. */
 typedef struct Tally {
     uint64_t rays;
+    uint64_t blocked; /* Camera paths that never left a real lens. They are not rays. */
     double generate_ms;
     fluence_bounce_stats *bounces; /* With time_stages: one for each segment of the frame's depth. */
 } Tally;
@@ -29,10 +31,20 @@ typedef struct DeviceMethods {
     void (*unload)(Device *device);
     /* Clears the film for a frame of at most `samples`. */
     bool (*begin_frame)(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report);
-    /* Adds these samples of every pixel to the film. */
+    /* Adds these samples of every active pixel to the film. */
     bool (*render)(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report);
-    /* Writes film_mean of each sum. */
+    /* Writes film_mean of each sum of the first plane. */
     bool (*read_film)(Device *device, double factor, float *pixels, Report *report);
+    /* Copy the film to and from one of the same layout in host memory. Writing also restores the active pixels. */
+    bool (*read_sums)(Device *device, const Film *film, Report *report);
+    bool (*write_sums)(Device *device, const Film *film, Report *report);
+    /* Runs noise_measure on every pixel, and then sums noise_pool. */
+    bool (*measure_noise)(Device *device, uint32_t samples, uint64_t *total, Report *report);
+    /* Leaves active the pixels that noise_decide keeps. */
+    bool (*retire_pixels)(Device *device, NoiseGoal goal, Report *report);
+    /* Fill zeroed images in host memory. Within a frame, whose film they leave alone. */
+    bool (*label)(Device *device, const LabelImages *images, Report *report);
+    bool (*guide)(Device *device, const GuideImages *images, Report *report);
     /* The closest hits of paths' segments, for holding one tracer against another. Within a frame. */
     bool (*intersect)(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);
     void (*close)(Device *device);
@@ -47,6 +59,7 @@ struct Device {
     fluence_tracer tracer;
     uint32_t default_samples;   /* Enough for a clean picture in seconds. */
     uint32_t first_batch_paths; /* A few hundredths of a second of work, before any has been timed. */
+    uint32_t active_pixels;     /* Those of the frame that have not retired. */
     uint64_t flatten_budget;    /* For PrepareOptions. */
     uint64_t peak_bytes;        /* Of a GPU's memory. */
 };
@@ -66,4 +79,10 @@ KERNEL void pixel_of_rank(const Frame *frame, uint32_t rank, uint32_t *x, uint32
     uint32_t height = uint_min(band_height, frame->height - top), within = rank - top * frame->width;
     *x = within / height;
     *y = top + within % height;
+}
+
+KERNEL uint32_t pixel_index_of_rank(const Frame *frame, uint32_t rank) {
+    uint32_t x = 0, y = 0;
+    pixel_of_rank(frame, rank, &x, &y);
+    return y * frame->width + x;
 }

@@ -6,7 +6,9 @@
 /* Linear RGB, top row first. */
 typedef struct Picture {
     uint32_t width, height;
-    const float *pixels;
+    const float *pixels; /* Premultiplied. */
+    const float *alpha;  /* NULL if it is opaque. */
+    const float *error;  /* Each pixel's noise_error. NULL if it was not measured. */
 } Picture;
 
 /* Whether `path` names a format, and one that can hold a picture of that size. */

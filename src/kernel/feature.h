@@ -16,6 +16,7 @@ enum {
     FEATURE_LIGHT_CHOICE = 1 << 10, /* More than one light, the sky included. */
     FEATURE_LAMPS = 1 << 11,
     FEATURE_PANES = 1 << 12, /* Punctual lights, and smooth thin walls for their shadow rays to cross. */
+    FEATURE_GROUND = 1 << 24,
     /* These are also the flags of the materials that use them. */
     FEATURE_COAT = 1 << 25,
     FEATURE_SHEEN = 1 << 26,
@@ -24,7 +25,7 @@ enum {
     FEATURE_TRANSLUCENCY = 1 << 29,
     FEATURE_DISPERSION = 1 << 30,
     FEATURES_OF_LAYERS = 63 << 25,
-    FEATURE_ALL = ((1 << 13) - 1) | FEATURES_OF_LAYERS,
+    FEATURE_ALL = ((1 << 13) - 1) | FEATURE_GROUND | FEATURES_OF_LAYERS,
     FEATURES_WITH_HISTORY = FEATURE_HISTORY | FEATURE_LIGHT_CHOICE,
     FEATURES_OF_TRACING = FEATURE_ALPHA | FEATURE_SHAPES | FEATURE_INSTANCES | FEATURE_PANES,
 };

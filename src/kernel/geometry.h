@@ -44,6 +44,7 @@ enum {
     INSTANCE_BACK_YIELDS = 1 << 10, /* Its back loses to another face in the same place. */
     INSTANCE_PANE = 1 << 11,        /* A smooth thin wall, in a scene with punctual lights. */
     INSTANCE_LAMP = 1 << 12,        /* Its triangles are in world space, after all others, and no tracer holds them. */
+    INSTANCE_GROUND = 1 << 13,      /* Camera rays see only the shadows on it. */
     INSTANCE_SHAPE = INSTANCE_SPHERE | INSTANCE_CUBE,
     INSTANCE_SEE_THROUGH = INSTANCE_ALPHA | INSTANCE_PANE,
 };

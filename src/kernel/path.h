@@ -4,20 +4,31 @@
 #include "kernel/light.h"
 #include "kernel/vertex.h"
 
-KERNEL Path path_begin(const Frame *frame, uint32_t x, uint32_t y, uint32_t sample) {
+/* `real_lens` is whether the camera has one. As a constant, it spares other cameras the code. */
+KERNEL Path path_begin(const Frame *frame, uint32_t x, uint32_t y, uint32_t sample, bool real_lens) {
     Path path;
     path.start.pixel = y * frame->width + x;
     path.heading.progress = sample << PATH_BOUNCE_BITS;
-    path.weight.throughput = vec3_all(1.0f);
     path.weight.scatter_pdf = 0.0f;
     path.history = path_history_none();
 
     Sampler sampler = sampler_start(frame->key, path.start.pixel, sample, 0);
     Vec2 jitter = frame->antialias ? unit_square(sampler_pair(sampler, DIMENSION_PIXEL)) : vec2(0.5f, 0.5f);
-    Vec2 lens = frame->camera.aperture > 0.0f ? unit_square(sampler_pair(sampler, DIMENSION_LENS)) : vec2(0.0f, 0.0f);
-    camera_ray(&frame->camera, vec2((float)x + jitter.x, (float)y + jitter.y), lens, &path.start.origin,
-               &path.heading.direction);
+    Vec2 place = vec2((float)x + jitter.x, (float)y + jitter.y);
+    bool has_area = real_lens || frame->camera.aperture > 0.0f;
+    Vec2 lens = has_area ? unit_square(sampler_pair(sampler, DIMENSION_LENS)) : vec2(0.0f, 0.0f);
+    float weight = 1.0f;
+    if (!real_lens)
+        camera_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction);
+    else if (!camera_lens_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction, &weight))
+        path.start.pixel = NO_INDEX;
+    path.weight.throughput = vec3_all(weight);
     return path;
+}
+
+/* Of a path that has just begun: it never left the lens, so it is a black sample and must not be traced. */
+KERNEL bool path_is_blocked(const Path *path) {
+    return path->start.pixel == NO_INDEX;
 }
 
 /* ---- What a segment finds ---- */
@@ -87,8 +98,15 @@ KERNEL Vec3 lamps_found(const KernelScene *scene, const Frame *frame, const Path
 
 /* ---- What happens at its end ---- */
 
+/* Keeps the hue. */
+KERNEL Vec3 radiance_clamped(const Frame *frame, Vec3 radiance) {
+    float largest = vec3_largest(radiance);
+    return frame->clamp > 0.0f && largest > frame->clamp ? vec3_scale(radiance, frame->clamp / largest) : radiance;
+}
+
+/* `unshared` gets the luminance that an emitter would give if no scattered ray shared in finding it. */
 KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, const Path *path, const PathVertex *vertex,
-                              Sampler sampler, ShadowRay *shadow, uint32_t features) {
+                              Sampler sampler, ShadowRay *shadow, float *unshared, uint32_t features) {
     LightQuery query = light_query(vertex->point.position, path->history.receiver, frame->light_roots);
     LightSample light = light_sample(scene, query, sampler_pair(sampler, DIMENSION_LIGHT), features);
     if (!(light.pdf > 0.0f))
@@ -112,7 +130,8 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
     /* No scattered ray can find a punctual light, so what comes through a pane is not counted twice. */
     shadow->start.t_max = light.punctual ? -shadow->start.t_max : shadow->start.t_max;
     shadow->heading.alpha_seed = path_alpha_seed(frame, path->start, path->heading, true);
-    shadow->if_clear.radiance = radiance;
+    shadow->if_clear.radiance = radiance_clamped(frame, radiance);
+    *unshared = luminance(shadow->if_clear.radiance) / (light.distant ? 1.0f : weight * light.pdf);
     shadow->if_clear.pixel = path->start.pixel;
     return vec3_sum(radiance) > 0.0f;
 }
@@ -140,8 +159,27 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
     return true;
 }
 
-KERNEL void add_found(PathStep *step, const Path *path, Vec3 radiance) {
-    step->found.radiance = vec3_add(step->found.radiance, vec3_mul(path->weight.throughput, radiance));
+KERNEL void add_found(const Frame *frame, PathStep *step, const Path *path, Vec3 radiance) {
+    Vec3 sum = vec3_add(step->found.radiance, vec3_mul(path->weight.throughput, radiance));
+    step->found.radiance = path_bounce(path->heading) ? radiance_clamped(frame, sum) : sum;
+}
+
+/* Whether the path, if it leaves the scene or meets the ground, is seeing what lies behind a transparent picture. */
+KERNEL bool path_shows_backdrop(const Frame *frame, const Path *path) {
+    return frame->film.planes > PLANE_BACKDROP && path_bounce(path->heading) == 0;
+}
+
+/* The arguments are the three sums of that plane. */
+KERNEL Contribution backdrop_found(const Frame *frame, uint32_t pixel, float misses, float grounds, float open) {
+    Contribution found = {vec3(misses / frame->film.scale, grounds / frame->film.scale, open),
+                          film_place(&frame->film, PLANE_BACKDROP, pixel)};
+    return found;
+}
+
+/* What a path that a lens has blocked adds to the film. */
+KERNEL Contribution blocked_found(const Frame *frame, const Path *path) {
+    return backdrop_found(frame, path->start.pixel, path_shows_backdrop(frame, path) ? (float)FILM_BLOCKED : 0.0f, 0.0f,
+                          0.0f);
 }
 
 /* Takes a path over the segment that ended in `hit`. If the step `continues`, `path` is its next segment. */
@@ -150,22 +188,32 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
     step->found.pixel = path->start.pixel;
     step->found.radiance = vec3_all(0.0f);
     step->has_shadow = step->continues = false;
+    if (hit.instance == NO_INDEX && path_shows_backdrop(frame, path)) {
+        step->found = backdrop_found(frame, path->start.pixel, 1.0f, 0.0f, 0.0f);
+        return;
+    }
     if (hit.instance == NO_INDEX) {
-        add_found(step, path, sky_found(scene, frame, path, features));
-        add_found(step, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
+        add_found(frame, step, path, sky_found(scene, frame, path, features));
+        add_found(frame, step, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
         return;
     }
 
     Arrival arrival = arrival_at(scene, hit, path->heading.direction, features);
     float distance = vec3_length(vec3_sub(arrival.surface.point.position, path->start.origin));
-    add_found(step, path, lamps_found(scene, frame, path, distance, features));
+    add_found(frame, step, path, lamps_found(scene, frame, path, distance, features));
     path->weight.throughput =
         vec3_mul(path->weight.throughput, media_transmittance(scene, path->history.media, distance, features));
     if ((features & FEATURE_RARE) && (arrival.values.flags & MATERIAL_UNLIT)) {
-        add_found(step, path, arrival.values.base_color);
+        add_found(frame, step, path, arrival.values.base_color);
         return;
     }
-    add_found(step, path, emission_found(scene, frame, path, hit, &arrival, features));
+    add_found(frame, step, path, emission_found(scene, frame, path, hit, &arrival, features));
+    bool catches =
+        (features & FEATURE_GROUND) && (arrival.surface.flags & INSTANCE_GROUND) && path_shows_backdrop(frame, path);
+    if (catches) {
+        step->found = backdrop_found(frame, path->start.pixel, 0.0f, 1.0f, 0.0f);
+        path->start.pixel = film_place(&frame->film, PLANE_GROUND, path->start.pixel);
+    }
     if (path_bounce(path->heading) + 1 >= frame->depth)
         return;
 
@@ -177,7 +225,14 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
     if (features & scene->features & FEATURE_LIGHT_CHOICE)
         path->history.receiver.normal =
             vertex_spreads_through(&vertex, features) ? RECEIVER_ANY_SIDE : direction_pack(vertex.frame.z);
+    float open = 0.0f;
     if (frame->light_roots && vertex_has_spread(&vertex))
-        step->has_shadow = path_sample_light(scene, frame, path, &vertex, sampler, &step->shadow, features);
+        step->has_shadow = path_sample_light(scene, frame, path, &vertex, sampler, &step->shadow, &open, features);
     step->continues = path_scatter(frame, path, &vertex, sampler, features);
+    /* The same two rays with nothing in their way, so that open ground has no noise. */
+    if (catches && step->continues)
+        open += luminance(
+            radiance_clamped(frame, vec3_mul(path->weight.throughput, sky_found(scene, frame, path, features))));
+    if (catches)
+        step->found.radiance.z = open;
 }

@@ -1,6 +1,7 @@
 /* What a path carries from one step to the next. */
 #pragma once
 
+#include "kernel/accumulate.h"
 #include "kernel/camera.h"
 #include "kernel/light_tree.h"
 #include "kernel/media.h"
@@ -13,6 +14,8 @@ typedef struct Frame {
     uint32_t depth;       /* Most segments in a path. */
     uint32_t key;         /* A hash of the seed. */
     uint32_t light_roots; /* How many of the light tree's roots are sampled. 0 for no light sampling. */
+    FilmLayout film;
+    float clamp; /* The most that scattered light may add to a sample. 0 for no limit. */
     bool antialias, roulette, conserving;
 } Frame;
 
@@ -20,8 +23,11 @@ typedef struct Frame {
  * loads only those that it needs. */
 typedef struct PathStart {
     alignas(16) Vec3 origin;
-    uint32_t pixel;
+    uint32_t pixel; /* Its film_place. */
 } PathStart;
+
+/* In place of a pixel, on a ray for labels. */
+#define PIXEL_OF_LABEL (NO_INDEX - 1)
 
 typedef struct PathHeading {
     alignas(16) Vec3 direction;
@@ -87,7 +93,7 @@ KERNEL uint32_t path_bounce(PathHeading heading) {
 KERNEL uint32_t path_alpha_seed(const Frame *frame, PathStart start, PathHeading heading, bool shadow) {
     uint32_t sample = heading.progress >> PATH_BOUNCE_BITS;
     uint32_t key = hash_pair(start.pixel ^ frame->key, sample >> 16) + 2 * path_bounce(heading) + shadow;
-    return key << 16 | (sample & 0xffffu);
+    return !shadow && start.pixel == PIXEL_OF_LABEL ? ALPHA_SEED_HALF : key << 16 | (sample & 0xffffu);
 }
 
 KERNEL Ray path_ray(const Frame *frame, PathStart start, PathHeading heading) {

@@ -5,6 +5,8 @@
 
 #define RAY_UNBOUNDED 1e30f
 #define ALL_CHANNELS 7u
+/* With this seed nothing is left to chance: a ray stops at whatever is at least half opaque. */
+#define ALPHA_SEED_HALF 0xffffffffu
 
 typedef struct Ray {
     Vec3 origin;
@@ -33,8 +35,8 @@ KERNEL bool hit_passes_alpha(const KernelScene *scene, Hit hit, uint32_t alpha_s
     Instance instance = LOAD(&scene->geometry.instances[hit.instance]);
     MaterialInputs inputs = hit_inputs(&scene->geometry, hit, instance.flags, FEATURE_ALL);
     float coverage = material_coverage(&scene->materials[instance.material], &inputs, FEATURE_ALL);
-    if (coverage <= 0.0f || coverage >= 1.0f)
-        return coverage > 0.0f;
+    if (coverage <= 0.0f || coverage >= 1.0f || alpha_seed == ALPHA_SEED_HALF)
+        return coverage >= 0.5f;
     return hit_random(hit, alpha_seed).x < coverage;
 }
 

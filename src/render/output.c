@@ -70,6 +70,5 @@ bool fluence_write_image(fluence_renderer *renderer, const char *path, const flu
         if (renderer->scene->meter_exposure && !film_is_linear(path) && !meter(renderer, &output.exposure, report))
             return false;
     }
-    Picture picture = {renderer->view.width, renderer->view.height, renderer->pixels};
-    return film_write(&picture, path, output.view_transform, output.exposure, renderer->options.threads, report);
+    return film_write(&renderer->picture, path, output.view_transform, output.exposure, renderer->options.threads, report);
 }

@@ -3,7 +3,8 @@
 
 #include "base/threads.h"
 #include "device/device.h"
-#include "scene/view.h"
+#include "film/sums.h"
+#include "render/camera.h"
 
 struct fluence_renderer {
     fluence_renderer_options options;
@@ -20,6 +21,20 @@ struct fluence_renderer {
     Arena frame_arena;
     fluence_frame_options frame_options;
     View view;
-    float *pixels; /* NULL until a frame is finished. */
+    MountedLens mounted;
+    Frame frame;
+    Picture picture;
+    const float *pixels; /* The picture's, or NULL until a frame is finished. */
     fluence_stats stats;
 };
+
+/* The steps of a frame that the device has begun. */
+
+/* Goes on from stats.samples to `limit` at most. */
+bool sample_frame(fluence_renderer *renderer, uint32_t limit, Tally *tally, Report *report);
+/* A copy of the device's film. */
+bool fetch_film(fluence_renderer *renderer, Arena *arena, Film *film, Report *report);
+/* Sets the picture from the device's film. */
+bool resolve_frame(fluence_renderer *renderer, Report *report);
+/* Albedo from 0 to 1 and world-space normals, antialiased over `passes`, for a denoiser. */
+bool render_guides(fluence_renderer *renderer, uint32_t passes, Arena *arena, GuideImages *guides, Report *report);

@@ -15,7 +15,7 @@ enum {
 };
 
 static float pixels[VALUES];
-static const Picture PICTURE = {WIDTH, HEIGHT, pixels};
+static const Picture PICTURE = {WIDTH, HEIGHT, .pixels = pixels};
 
 /* Whole 8-bit levels that do not compress. */
 static void fill_with_noise(void) {
@@ -48,7 +48,7 @@ static void assert_levels(const uint8_t *levels, size_t count, float exposure, d
 }
 
 static void assert_png_round_trip(uint32_t width, uint32_t height, float exposure) {
-    Bytes file = written(&(Picture){width, height, pixels}, "a.png", exposure, 3);
+    Bytes file = written(&(Picture){width, height, .pixels = pixels}, "a.png", exposure, 3);
     spng_ctx *decoder = spng_ctx_new(0);
     spng_set_png_buffer(decoder, file.data, file.size);
     static uint8_t levels[VALUES];
@@ -147,7 +147,7 @@ static void hdr_rounds_to_the_nearest_mantissa(void **state) {
 
 static void pfm_runs_from_the_bottom_up(void **state) {
     (void)state;
-    Bytes file = written(&(Picture){1, 2, (float[]){1, 2, 3, 4, 5, 6}}, "a.pfm", 5.0f, 0);
+    Bytes file = written(&(Picture){1, 2, .pixels = (float[]){1, 2, 3, 4, 5, 6}}, "a.pfm", 5.0f, 0);
     const char header[] = "PF\n1 2\n-1.0\n";
     const float rows[] = {4, 5, 6, 1, 2, 3};
     assert_int_equal(file.size, strlen(header) + sizeof rows);
@@ -174,7 +174,8 @@ static void what_cannot_be_encoded_leaves_no_file(void **state) {
     const char *const cases[][2] = {{"new/a.tiff", "a.tiff: the extension"}, {"new/a.webp", "16383"}};
     for (size_t i = 0; i < 2; i++) {
         Report *report = fluence_report_create(false);
-        assert_false(film_write(&(Picture){16384, 1, pixels}, cases[i][0], FLUENCE_VIEW_AGX, 1.0f, 0, report));
+        assert_false(
+            film_write(&(Picture){16384, 1, .pixels = pixels}, cases[i][0], FLUENCE_VIEW_AGX, 1.0f, 0, report));
         assert_contains(fluence_report_error(report), cases[i][1]);
         fluence_report_destroy(report);
     }

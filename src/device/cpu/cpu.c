@@ -1,7 +1,7 @@
 #include "device/cpu/cpu.h"
 
 #include "base/threads.h"
-#include "device/cpu/wave.h"
+#include "device/cpu/film.h"
 
 #include <stdio.h>
 
@@ -18,6 +18,7 @@ typedef struct CpuDevice {
     Frame frame;
     WaveJob job;
     Wave *waves;
+    uint32_t *ranks; /* Room for the job's. */
 } CpuDevice;
 
 typedef struct Reading {
@@ -52,10 +53,15 @@ static bool begin_frame(Device *device, const Frame *frame, Schedule schedule, u
     CpuDevice *cpu = (CpuDevice *)device;
     arena_release(&cpu->frame_arena);
     cpu->frame = *frame;
-    cpu->job = (WaveJob){&cpu->tracer, &cpu->frame, schedule,
-                         .film = ARENA_NEW(&cpu->frame_arena, FilmSum, 3 * pixel_count(cpu), report)};
+    device->active_pixels = film_pixel_count(&frame->film);
+    Film film = {frame->film, .sums = ARENA_NEW(&cpu->frame_arena, FilmSum, film_sum_count(&frame->film), report)};
+    if (frame->film.measures_noise) {
+        film.noise = ARENA_NEW(&cpu->frame_arena, PixelNoise, pixel_count(cpu), report);
+        cpu->ranks = ARENA_NEW(&cpu->frame_arena, uint32_t, pixel_count(cpu), report);
+    }
+    cpu->job = (WaveJob){&cpu->tracer, &cpu->frame, schedule, .film = film};
     cpu->waves = ARENA_NEW(&cpu->frame_arena, Wave, cpu->threads, report);
-    bool ok = cpu->job.film && cpu->waves;
+    bool ok = film.sums && cpu->waves && (!frame->film.measures_noise || (film.noise && cpu->ranks));
     for (uint32_t i = 0; ok && i < cpu->threads; i++) {
         cpu->waves[i].tally.bounces = ARENA_NEW(&cpu->frame_arena, fluence_bounce_stats, frame->depth, report);
         ok = cpu->waves[i].tally.bounces != NULL;
@@ -72,6 +78,7 @@ static bool render_pixels(void *context, size_t begin, size_t end, uint32_t work
 /* Workers run side by side, so each one's time counts for its share of the wall clock. */
 static void collect_tally(const CpuDevice *cpu, Tally *worker, Tally *tally) {
     tally->rays += worker->rays;
+    tally->blocked += worker->blocked;
     tally->generate_ms += worker->generate_ms / cpu->threads;
     for (uint32_t i = 0; tally->bounces && i < cpu->frame.depth; i++) {
         tally->bounces[i].alive_in += worker->bounces[i].alive_in;
@@ -89,13 +96,13 @@ static bool render(Device *device, uint32_t first_sample, uint32_t sample_count,
     CpuDevice *cpu = (CpuDevice *)device;
     cpu->job.first_sample = first_sample;
     cpu->job.sample_count = sample_count;
-    parallel_for(cpu->threads, pixel_count(cpu), uint_max(PATHS_A_TASK / sample_count, 1), render_pixels, cpu);
+    parallel_for(cpu->threads, device->active_pixels, uint_max(PATHS_A_TASK / sample_count, 1), render_pixels, cpu);
     for (uint32_t i = 0; i < cpu->threads; i++)
         collect_tally(cpu, &cpu->waves[i].tally, tally);
     return true;
 }
 
-static bool read_sums(void *context, size_t begin, size_t end, uint32_t worker) {
+static bool read_means(void *context, size_t begin, size_t end, uint32_t worker) {
     (void)worker;
     const Reading *reading = context;
     for (size_t i = begin; i < end; i++)
@@ -106,8 +113,54 @@ static bool read_sums(void *context, size_t begin, size_t end, uint32_t worker) 
 static bool read_film(Device *device, double factor, float *pixels, Report *report) {
     (void)report;
     CpuDevice *cpu = (CpuDevice *)device;
-    Reading reading = {cpu->job.film, factor, pixels};
-    return parallel_for(cpu->threads, 3 * pixel_count(cpu), SUMS_A_TASK, read_sums, &reading);
+    Reading reading = {cpu->job.film.sums, factor, pixels};
+    return parallel_for(cpu->threads, 3 * pixel_count(cpu), SUMS_A_TASK, read_means, &reading);
+}
+
+static void copy_film(const Film *to, const Film *from) {
+    memcpy(to->sums, from->sums, film_sum_count(&from->layout) * sizeof(FilmSum));
+    if (from->noise)
+        memcpy(to->noise, from->noise, film_pixel_count(&from->layout) * sizeof(PixelNoise));
+}
+
+static bool measure_noise(Device *device, uint32_t samples, uint64_t *total, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    *total = cpu_measure_noise(&cpu->job.film, samples, cpu->threads);
+    return true;
+}
+
+static bool retire_pixels(Device *device, NoiseGoal goal, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    device->active_pixels = cpu_retire_pixels(&cpu->job, goal, cpu->ranks);
+    cpu->job.ranks = cpu->ranks;
+    return true;
+}
+
+static bool read_sums(Device *device, const Film *film, Report *report) {
+    (void)report;
+    copy_film(film, &((CpuDevice *)device)->job.film);
+    return true;
+}
+
+static bool write_sums(Device *device, const Film *film, Report *report) {
+    copy_film(&((CpuDevice *)device)->job.film, film);
+    return !film->noise || retire_pixels(device, (NoiseGoal){0}, report);
+}
+
+static bool label(Device *device, const LabelImages *images, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    cpu_label(&cpu->job, images, cpu->threads);
+    return true;
+}
+
+static bool guide(Device *device, const GuideImages *images, Report *report) {
+    (void)report;
+    CpuDevice *cpu = (CpuDevice *)device;
+    cpu_guide(&cpu->job, images, cpu->threads);
+    return true;
 }
 
 static bool intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report) {
@@ -135,8 +188,9 @@ static void name_device(char *name, size_t size, uint32_t threads) {
 }
 
 Device *cpu_open(const fluence_renderer_options *options, Report *report) {
-    static const DeviceMethods methods = {load,      unload,    begin_frame,  render,
-                                          read_film, intersect, close_device, reload};
+    static const DeviceMethods methods = {load,      unload,     begin_frame,   render,        read_film,
+                                          read_sums, write_sums, measure_noise, retire_pixels, label,
+                                          guide,     intersect,  close_device,  reload};
     Arena arena = {0};
     CpuDevice *cpu = ARENA_NEW(&arena, CpuDevice, 1, report);
     if (!cpu)

@@ -1,17 +1,18 @@
 #include "device/cpu/wave.h"
 
 #include "base/clock.h"
+#include "device/cpu/prefetch.h"
 #include "device/cpu/target.h"
 
 #include <stdlib.h>
 
-/* Without compaction, a finished path keeps its slot. */
+/* A path that a lens blocked keeps its slot for a round, and without compaction so does any finished one. */
 #define FINISHED (1ull << 63)
 
 static void deposit(const WaveJob *job, Contribution light) {
     if (!(vec3_sum(light.radiance) > 0))
         return;
-    FilmSum *sums = job->film + (size_t)3 * light.pixel;
+    FilmSum *sums = job->film.sums + (size_t)3 * light.pixel;
     float scale = job->tracer->scene->film_scale;
     sums[0] = film_saturating_add(sums[0], film_amount(light.radiance.x, scale));
     sums[1] = film_saturating_add(sums[1], film_amount(light.radiance.y, scale));
@@ -19,14 +20,21 @@ static void deposit(const WaveJob *job, Contribution light) {
 }
 
 FOR_EACH_PROCESSOR static void generate(Wave *wave, const WaveJob *job, uint64_t first_work, uint32_t count) {
+    uint32_t blocked = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t x = 0, y = 0;
-        pixel_of_rank(job->frame, (uint32_t)((first_work + i) / job->sample_count), &x, &y);
+        uint32_t x = 0, y = 0, active = (uint32_t)((first_work + i) / job->sample_count);
+        pixel_of_rank(job->frame, job->ranks ? job->ranks[active] : active, &x, &y);
         wave->paths[i] =
-            path_begin(job->frame, x, y, job->first_sample + (uint32_t)((first_work + i) % job->sample_count));
-        wave->slots[i] = i;
+            path_begin(job->frame, x, y, job->first_sample + (uint32_t)((first_work + i) % job->sample_count),
+                       job->frame->camera.lens != NULL);
+        if (path_is_blocked(&wave->paths[i]))
+            deposit(job, blocked_found(job->frame, &wave->paths[i]));
+        blocked += path_is_blocked(&wave->paths[i]);
+        wave->slots[i] = path_is_blocked(&wave->paths[i]) ? FINISHED : i;
     }
-    wave->slot_count = wave->alive = count;
+    wave->slot_count = count;
+    wave->alive = count - blocked;
+    wave->tally.blocked += blocked;
 }
 
 static void intersect(Wave *wave, const WaveJob *job) {
@@ -62,6 +70,8 @@ FOR_EACH_PROCESSOR static void shade(Wave *wave, const WaveJob *job) {
     wave->alive = wave->shadow_count = 0;
     for (uint32_t i = 0; i < wave->slot_count; i++) {
         uint32_t index = (uint32_t)wave->slots[i];
+        if (i + PREFETCH_DISTANCE < wave->slot_count && wave->slots[i + PREFETCH_DISTANCE] != FINISHED)
+            prefetch_texels(scene, wave->hits[(uint32_t)wave->slots[i + PREFETCH_DISTANCE]]);
         PathStep step;
         step.continues = false;
         if (wave->slots[i] != FINISHED) {

@@ -3,7 +3,6 @@
 
 #include "device/cpu/tracer.h"
 #include "device/device.h"
-#include "kernel/accumulate.h"
 
 enum {
     WAVE_SIZE = 256
@@ -14,7 +13,8 @@ typedef struct WaveJob {
     const CpuTracer *tracer;
     const Frame *frame;
     Schedule schedule;
-    FilmSum *film;
+    Film film;
+    const uint32_t *ranks; /* Of the active pixels. NULL while all are. */
     uint32_t first_sample, sample_count;
 } WaveJob;
 
@@ -28,5 +28,5 @@ typedef struct Wave {
     Tally tally; /* Times are this worker's own. */
 } Wave;
 
-/* Adds the job's samples of the pixels of ranks [begin, end) to the film. No other worker may have those pixels. */
+/* Adds the job's samples of the active pixels [begin, end) to the film. No other worker may have those pixels. */
 void wave_render(Wave *wave, const WaveJob *job, uint32_t begin, uint32_t end);

@@ -124,8 +124,20 @@ static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *rep
 }
 
 Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Report *report) {
-    static const DeviceMethods methods = {load,          unload,        gpu_begin_frame, gpu_render,
-                                          gpu_read_film, gpu_intersect, close_device,    reload};
+    static const DeviceMethods methods = {load,
+                                          unload,
+                                          gpu_begin_frame,
+                                          gpu_render,
+                                          gpu_read_film,
+                                          gpu_read_sums,
+                                          gpu_write_sums,
+                                          gpu_measure_noise,
+                                          gpu_retire_pixels,
+                                          gpu_label,
+                                          gpu_guide,
+                                          gpu_intersect,
+                                          close_device,
+                                          reload};
     Arena arena = {0};
     Gpu *gpu = ARENA_NEW(&arena, Gpu, 1, report);
     if (!gpu)

@@ -13,13 +13,23 @@ enum {
     SMALL_BYTES = 1 << 16, /* Covers the Rounds and OptiX's parameters. */
 };
 
-static size_t film_sums(const Frame *frame) {
-    return (size_t)3 * frame->width * frame->height;
+static size_t film_bytes(const FilmLayout *layout) {
+    size_t noisy_pixels = layout->measures_noise ? film_pixel_count(layout) : 0;
+    return film_sum_count(layout) * sizeof(FilmSum) + noisy_pixels * (sizeof(PixelNoise) + sizeof(uint32_t));
 }
 
 static void *take(char **memory, size_t bytes) {
     *memory += bytes;
     return *memory - bytes;
+}
+
+/* In order of alignment. */
+static void lay_out_film(Gpu *gpu, const FilmLayout *layout, char *memory) {
+    gpu->base.active_pixels = film_pixel_count(layout);
+    gpu->film.layout = *layout;
+    gpu->film.noise = layout->measures_noise ? take(&memory, film_pixel_count(layout) * sizeof(PixelNoise)) : NULL;
+    gpu->film.sums = take(&memory, film_sum_count(layout) * sizeof(FilmSum));
+    gpu->ranks = (uint32_t *)memory;
 }
 
 static PathQueue take_queue(char **memory, size_t capacity) {
@@ -58,8 +68,8 @@ static size_t pool_bytes(const Gpu *gpu, size_t capacity) {
 
 /* The pool's size changes the speed and nothing else, so it gives way when memory is short. */
 static bool choose_capacity(const Gpu *gpu, Wavefront *wavefront, uint32_t samples, Report *report) {
-    size_t others = film_sums(&wavefront->frame) * sizeof(FilmSum) + SMALL_BYTES;
-    size_t paths = film_sums(&wavefront->frame) / 3 * samples, available = gpu_bytes_free(&gpu->budget);
+    size_t others = film_bytes(&wavefront->frame.film) + SMALL_BYTES;
+    size_t paths = (size_t)film_pixel_count(&wavefront->frame.film) * samples, available = gpu_bytes_free(&gpu->budget);
     size_t wanted =
         (size_t)gpu->multiprocessors * PATHS_A_MULTIPROCESSOR / (gpu->budget.used > LARGE_SCENE_BYTES ? 2 : 1);
     size_t capacity = paths < wanted ? paths : wanted;
@@ -67,6 +77,15 @@ static bool choose_capacity(const Gpu *gpu, Wavefront *wavefront, uint32_t sampl
         capacity -= capacity / 4;
     wavefront->capacity = (uint32_t)((capacity + CAPACITY_STEP - 1) / CAPACITY_STEP * CAPACITY_STEP);
     return gpu_require(&gpu->budget, others + pool_bytes(gpu, wavefront->capacity), "the frame", report);
+}
+
+static bool upload_lens(Gpu *gpu, Wavefront *wavefront, Report *report) {
+    Camera *camera = &wavefront->frame.camera;
+    if (!camera->lens)
+        return true;
+    camera->lens = gpu_upload(&gpu->frame_memory, camera->lens, sizeof(Lens), "the lens", report);
+    wavefront->blocked = gpu_allocate(&gpu->frame_memory, sizeof *wavefront->blocked, "the lens", report);
+    return camera->lens && wavefront->blocked;
 }
 
 bool gpu_begin_frame(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report) {
@@ -81,14 +100,15 @@ bool gpu_begin_frame(Device *device, const Frame *frame, Schedule schedule, uint
                         .frame = *frame,
                         .compact = schedule.compact,
                         .lockstep = schedule.time_stages || !schedule.compact};
-    if (!choose_capacity(gpu, even, samples, report))
+    if (!upload_lens(gpu, even, report) || !choose_capacity(gpu, even, samples, report))
         return false;
 
-    size_t film_bytes = film_sums(frame) * sizeof(FilmSum);
-    even->film = gpu_allocate(&gpu->frame_memory, film_bytes, "the film", report);
+    char *film = gpu_allocate(&gpu->frame_memory, film_bytes(&frame->film), "the film", report);
     char *pool = gpu_allocate(&gpu->frame_memory, pool_bytes(gpu, even->capacity), "the pool of paths", report);
-    if (!even->film || !pool)
+    if (!film || !pool)
         return false;
+    lay_out_film(gpu, &frame->film, film);
+    even->film = gpu->film.sums;
     gpu->sort.scratch_bytes = schedule.sort ? sort_scratch_bytes(even->capacity) : 0;
     lay_out_pool(gpu, even, pool);
     *odd = *even;
@@ -97,7 +117,7 @@ bool gpu_begin_frame(Device *device, const Frame *frame, Schedule schedule, uint
     odd->round = (Round *)even->last_round;
     odd->last_round = even->round;
 
-    bool ok = cuda_check(cudaMemsetAsync(even->film, 0, film_bytes, gpu->stream), "clearing the film", report) &&
+    bool ok = cuda_check(cudaMemsetAsync(film, 0, film_bytes(&frame->film), gpu->stream), "clearing the film", report) &&
               (!gpu->optix || optix_begin_frame(gpu->optix, gpu->wavefronts, &gpu->frame_memory, report));
     device->peak_bytes = gpu->budget.peak;
     return ok;
@@ -108,7 +128,7 @@ bool gpu_read_film(Device *device, double factor, float *pixels, Report *report)
     Gpu *gpu = (Gpu *)device;
     const Wavefront *wavefront = &gpu->wavefronts[0];
     float *staging = (float *)wavefront->paths.starts;
-    size_t total = film_sums(&wavefront->frame), piece = (size_t)wavefront->capacity * SLOT_BYTES / sizeof(float);
+    size_t total = (size_t)3 * film_pixel_count(&gpu->film.layout), piece = (size_t)wavefront->capacity * SLOT_BYTES / sizeof(float);
     for (size_t done = 0; done < total; done += piece) {
         size_t count = total - done < piece ? total - done : piece;
         launch_film_means(wavefront->film + done, (uint32_t)count, factor, staging, gpu->stream);

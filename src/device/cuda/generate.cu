@@ -7,13 +7,22 @@ enum : uint32_t {
     PATHS_A_THREAD = 4
 };
 
+// Every lane of the warp must call this.
+static __device__ __forceinline__ void add_warp_total(unsigned long long *total, uint32_t count) {
+    for (uint32_t distance = WARP_SIZE / 2; distance > 0; distance /= 2)
+        count += __shfl_down_sync(WHOLE_WARP, count, distance);
+    if (threadIdx.x % WARP_SIZE == 0 && count)
+        atomicAdd(total, static_cast<unsigned long long>(count));
+}
+
+template <bool RealLens>
 static __global__ void __launch_bounds__(BLOCK_SIZE)
     generate(const __grid_constant__ Wavefront wavefront, Batch batch, RoundCounts *echo) {
     const Frame *frame = &wavefront.frame;
     Round last = *wavefront.last_round;
     uint32_t alive = static_cast<uint32_t>(last.produced), shadows = static_cast<uint32_t>(last.produced >> 32);
     uint32_t slots = wavefront.compact || alive == 0 ? alive : last.counts.slots;
-    uint32_t waiting = frame->width * frame->height * batch.sample_count - last.counts.begun;
+    uint32_t waiting = batch.pixel_count * batch.sample_count - last.counts.begun;
     uint32_t added = wavefront.lockstep && last.produced ? 0 : min(waiting, wavefront.capacity - slots);
 
     if (thread_index() == 0) {
@@ -21,21 +30,30 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
         *wavefront.round = Round{counts, 0, 0, 0};
         *echo = counts;
     }
+    uint32_t blocked = 0;
     // A pixel's samples are neighbours, so a warp's camera rays, first hits and texels nearly coincide.
     for (uint32_t i = thread_index(); i < added; i += gridDim.x * BLOCK_SIZE) {
-        uint32_t work = last.counts.begun + i, x, y;
-        pixel_of_rank(frame, work / batch.sample_count, &x, &y);
-        store_path(wavefront.paths, slots + i, path_begin(frame, x, y, batch.first_sample + work % batch.sample_count),
-                   wavefront.scene.features & FEATURES_WITH_HISTORY);
+        uint32_t work = last.counts.begun + i, active = work / batch.sample_count, x, y;
+        pixel_of_rank(frame, batch.ranks ? batch.ranks[active] : active, &x, &y);
+        Path path = path_begin(frame, x, y, batch.first_sample + work % batch.sample_count, RealLens);
+        if (RealLens && path_is_blocked(&path)) {
+            deposit(wavefront, blocked_found(frame, &path));
+            path.start.pixel = PATH_FINISHED;
+            blocked++;
+        }
+        store_path(wavefront.paths, slots + i, path, wavefront.scene.features & FEATURES_WITH_HISTORY);
     }
+    if (RealLens)
+        add_warp_total(wavefront.blocked, blocked);
 }
 
 void launch_generate(const Wavefront *wavefront, Batch batch, RoundCounts *echo, cudaStream_t stream) {
     uint32_t blocks = blocks_for(wavefront->capacity, BLOCK_SIZE * PATHS_A_THREAD);
-    generate<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront, batch, echo);
+    auto kernel = wavefront->frame.camera.lens ? generate<true> : generate<false>;
+    kernel<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront, batch, echo);
 }
 
 cudaError_t kernels_check(void) {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, generate);
+    return cudaFuncGetAttributes(&attributes, generate<false>);
 }

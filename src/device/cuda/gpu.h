@@ -16,6 +16,10 @@ enum {
     MARK_COUNT
 };
 
+enum {
+    SCRATCH_SLOT_BYTES = sizeof(Path)
+};
+
 /* Arrays of two hold the even and the odd rounds'. */
 typedef struct Gpu {
     Device base;
@@ -34,6 +38,8 @@ typedef struct Gpu {
     Schedule schedule;
     Wavefront wavefronts[2];
     SortBuffers sort;
+    Film film;
+    uint32_t *ranks; /* Of the active pixels, once some have retired. */
 } Gpu;
 
 /* Any thread may call a device, and CUDA remembers the current GPU for each. */
@@ -44,5 +50,13 @@ static inline bool gpu_select(const Gpu *gpu, Report *report) {
 bool gpu_begin_frame(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report);
 bool gpu_read_film(Device *device, double factor, float *pixels, Report *report);
 
+bool gpu_read_sums(Device *device, const Film *film, Report *report);
+bool gpu_write_sums(Device *device, const Film *film, Report *report);
+bool gpu_measure_noise(Device *device, uint32_t samples, uint64_t *total, Report *report);
+bool gpu_retire_pixels(Device *device, NoiseGoal goal, Report *report);
+bool gpu_label(Device *device, const LabelImages *images, Report *report);
+bool gpu_guide(Device *device, const GuideImages *images, Report *report);
+
+bool gpu_launch_trace(Gpu *gpu, uint32_t parity, Report *report);
 bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report);
 bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);

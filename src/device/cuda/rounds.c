@@ -1,7 +1,7 @@
 /* Launches rounds of the wavefront until a batch of samples has drained. */
 #include "device/cuda/gpu.h"
 
-static bool launch_trace(Gpu *gpu, uint32_t parity, Report *report) {
+bool gpu_launch_trace(Gpu *gpu, uint32_t parity, Report *report) {
     const Wavefront *wavefront = &gpu->wavefronts[parity];
     if (gpu->optix)
         return optix_launch(gpu->optix, parity, 2 * wavefront->capacity, gpu->stream, report);
@@ -26,7 +26,7 @@ static bool launch_round(Gpu *gpu, uint32_t parity, Batch batch, Report *report)
     mark(gpu, parity, MARK_BEGUN);
     launch_generate(wavefront, batch, &gpu->echoes[parity], gpu->stream);
     mark(gpu, parity, MARK_GENERATED);
-    if (!launch_trace(gpu, parity, report))
+    if (!gpu_launch_trace(gpu, parity, report))
         return false;
     mark(gpu, parity, MARK_TRACED);
     if (gpu->schedule.sort) {
@@ -85,14 +85,30 @@ static bool render_batch(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
     }
 }
 
+/* The rounds count a blocked path as alive, so that a round of nothing else does not end the batch. */
+static bool render_batch_through_lens(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
+    unsigned long long *counter = gpu->wavefronts[0].blocked, blocked = 0;
+    cudaMemsetAsync(counter, 0, sizeof blocked, gpu->stream);
+    if (!render_batch(gpu, batch, tally, report) ||
+        !cuda_check(cudaMemcpy(&blocked, counter, sizeof blocked, cudaMemcpyDeviceToHost), "rendering", report))
+        return false;
+    tally->blocked += blocked;
+    tally->rays -= blocked;
+    if (gpu->schedule.time_stages)
+        tally->bounces[0].alive_in -= (double)blocked;
+    return true;
+}
+
 bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report) {
     Gpu *gpu = (Gpu *)device;
-    const Frame *frame = &gpu->wavefronts[0].frame;
-    uint32_t most = UINT32_MAX / (frame->width * frame->height);
+    uint32_t pixels = device->active_pixels, most = UINT32_MAX / pixels;
+    const uint32_t *ranks = pixels < film_pixel_count(&gpu->film.layout) ? gpu->ranks : NULL;
     bool ok = gpu_select(gpu, report);
     for (uint32_t done = 0, count = 0; ok && done < sample_count; done += count) {
         count = uint_min(most, sample_count - done);
-        ok = render_batch(gpu, (Batch){first_sample + done, count}, tally, report);
+        Batch batch = {first_sample + done, count, pixels, ranks};
+        ok = gpu->wavefronts[0].frame.camera.lens ? render_batch_through_lens(gpu, batch, tally, report)
+                                                  : render_batch(gpu, batch, tally, report);
     }
     return ok;
 }
@@ -110,7 +126,7 @@ bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits,
         cudaMemcpyAsync(wavefront->round, &round, sizeof round, cudaMemcpyHostToDevice, gpu->stream);
         scatter_part(gpu, wavefront->paths.starts, &paths[done].start, sizeof(PathStart), round.counts.slots);
         scatter_part(gpu, wavefront->paths.headings, &paths[done].heading, sizeof(PathHeading), round.counts.slots);
-        ok = launch_trace(gpu, 0, report);
+        ok = gpu_launch_trace(gpu, 0, report);
         cudaMemcpyAsync(hits + done, wavefront->hits, round.counts.slots * sizeof(Hit), cudaMemcpyDeviceToHost,
                         gpu->stream);
         ok = ok && cuda_check(cudaStreamSynchronize(gpu->stream), "tracing", report) &&

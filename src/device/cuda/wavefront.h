@@ -5,13 +5,14 @@
  * the GPU, so the host runs ahead and only watches for the end. */
 #pragma once
 
-#include "kernel/accumulate.h"
-#include "kernel/path.h"
+#include "kernel/labels.h"
+#include "kernel/noise.h"
 #include "kernel/wide_bvh.h"
 
 #include <cuda_runtime_api.h>
 
-/* In place of a pixel: without compaction, a finished path keeps its slot. */
+/* In place of a pixel: a path that a lens blocked keeps its slot for a round, and without compaction so does any
+ * finished one. */
 #define PATH_FINISHED NO_INDEX
 
 typedef struct PathQueue {
@@ -29,7 +30,7 @@ typedef struct ShadowQueue {
 
 typedef struct RoundCounts {
     uint32_t slots;   /* Of the path queue. */
-    uint32_t alive;   /* Paths in them. */
+    uint32_t alive;   /* Paths in them, with those that a lens has just blocked. */
     uint32_t shadows; /* From the last round. */
     uint32_t begun;   /* Camera paths of the batch so far. */
 } RoundCounts;
@@ -52,16 +53,26 @@ typedef struct Wavefront {
     Round *round;
     const Round *last_round;
     FilmSum *film;
+    unsigned long long *blocked; /* Counts the batch's paths that a real lens blocked. NULL without one. */
     const uint32_t *order; /* Slots in the order of shading. NULL for their own. */
     uint32_t capacity;     /* Of each queue. */
     bool compact;
     bool lockstep; /* New paths wait until the queues are empty. */
 } Wavefront;
 
-/* Some samples of every pixel: fewer than 2^32 paths. */
+/* Some samples of every active pixel: fewer than 2^32 paths. */
 typedef struct Batch {
     uint32_t first_sample, sample_count;
+    uint32_t pixel_count;
+    const uint32_t *ranks; /* Of those pixels. NULL for all. */
 } Batch;
+
+typedef struct PixelRun {
+    uint32_t first, count;
+} PixelRun;
+
+/* In place of a pass of the guides. */
+#define PASS_OF_LABELS NO_INDEX
 
 typedef struct SortBuffers {
     uint32_t *keys[2], *slots[2];
@@ -86,6 +97,15 @@ size_t sort_scratch_bytes(uint32_t capacity);
 void launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers, cudaStream_t stream);
 
 void launch_film_means(const FilmSum *sums, uint32_t count, double factor, float *means, cudaStream_t stream);
+/* These two add to `total` and `count`. */
+void launch_measure_noise(const Film *film, uint32_t samples, unsigned long long *total, cudaStream_t stream);
+void launch_retire_pixels(const Frame *frame, PixelNoise *noise, NoiseGoal goal, uint32_t *ranks, uint32_t *count,
+                          cudaStream_t stream);
+
+/* Opens a round of rays for labels or guides. After tracing, one of the others takes it on. */
+void launch_begin_probes(const Wavefront *wavefront, PixelRun run, uint32_t pass, cudaStream_t stream);
+void launch_write_labels(const Wavefront *wavefront, uint32_t count, const LabelImages *images, cudaStream_t stream);
+void launch_step_guides(const Wavefront *wavefront, uint32_t count, const GuideImages *images, cudaStream_t stream);
 
 /* Fails where the program holds no code that the current GPU can run. */
 cudaError_t kernels_check(void);

@@ -1,0 +1,71 @@
+/* Batches of samples, until the first limit is reached: of samples, of time or of noise. */
+#include "render/renderer.h"
+
+#include "base/clock.h"
+
+/* How long a batch of samples aims to take: short enough for progress and Ctrl-C, and long against the idle time at
+ * its end, when the last paths drain. */
+#define BATCH_SECONDS 0.25
+
+/* Fewer samples say too little about a pixel to retire it. */
+#define LEAST_ADAPTIVE_SAMPLES 16
+
+/* Noise is measured at powers of two, whatever the batches, so that the picture does not depend on the clock. */
+static uint32_t next_measurement(uint32_t samples) {
+    return samples ? 2u << highest_bit(samples) : 1;
+}
+
+static bool measure_noise(fluence_renderer *renderer, uint32_t samples, Report *report) {
+    Device *device = renderer->device;
+    uint64_t total = 0;
+    if (!device->methods->measure_noise(device, samples, &total, report))
+        return false;
+    NoiseGoal goal = {renderer->frame_options.noise,
+                      (float)((double)total / NOISE_UNITS / film_pixel_count(&renderer->frame.film))};
+    return goal.level == 0 || samples < LEAST_ADAPTIVE_SAMPLES || device->methods->retire_pixels(device, goal, report);
+}
+
+static bool add_samples(fluence_renderer *renderer, uint32_t count, Tally *tally, Report *report) {
+    Device *device = renderer->device;
+    uint32_t first = renderer->stats.samples;
+    if (!device->methods->render(device, first, count, tally, report))
+        return false;
+    renderer->stats.samples += count;
+    return !renderer->frame.film.measures_noise || first + count < next_measurement(first) ||
+           measure_noise(renderer, first + count, report);
+}
+
+/* The count at which sampling is now expected to end. Under a noise limit, only the next chance is known. */
+static uint32_t expected_end(const fluence_renderer *renderer, uint32_t limit, double seconds_left, double rate) {
+    uint32_t done = renderer->stats.samples, active = renderer->device->active_pixels;
+    if (!active || seconds_left <= 0)
+        return done;
+    if (renderer->frame_options.noise > 0)
+        limit = uint_min(limit, next_measurement(done));
+    return (uint32_t)fmin(limit, done + ceil(seconds_left * rate / active));
+}
+
+bool sample_frame(fluence_renderer *renderer, uint32_t limit, Tally *tally, Report *report) {
+    const fluence_frame_options *options = &renderer->frame_options;
+    Device *device = renderer->device;
+    fluence_stats *stats = &renderer->stats;
+    double start = clock_seconds(), time_limit = options->seconds > 0 ? options->seconds : INFINITY;
+    double paths = 0, batch_paths = device->first_batch_paths;
+    uint32_t end = device->active_pixels ? limit : 0;
+    bool go_on = true;
+    stats->render_seconds = 0;
+    while (go_on && stats->samples < end) {
+        end = renderer->frame.film.measures_noise ? uint_min(end, next_measurement(stats->samples)) : end;
+        uint32_t count = (uint32_t)fmin(fmax(batch_paths / device->active_pixels, 1), end - stats->samples);
+        paths += (double)count * device->active_pixels;
+        if (!add_samples(renderer, count, tally, report))
+            return false;
+        stats->render_seconds = clock_seconds() - start;
+        double rate = paths / stats->render_seconds;
+        batch_paths = BATCH_SECONDS * rate;
+        end = expected_end(renderer, limit, time_limit - stats->render_seconds, rate);
+        fluence_progress progress = {stats->samples, end, stats->render_seconds};
+        go_on = !options->on_progress || options->on_progress(options->user, &progress);
+    }
+    return true;
+}
