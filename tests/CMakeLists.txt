@@ -35,6 +35,6 @@ function(fluence_device_test name)
   endforeach()
 endfunction()
 
-foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render cli)
+foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render cameras cli)
   add_subdirectory(${folder})
 endforeach()

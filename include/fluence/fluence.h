@@ -99,8 +99,10 @@ typedef struct fluence_scene_options {
     const char *animation; /* One of a glTF's animations, likewise. */
     const char *variant;   /* One of a glTF's material variants, likewise. */
     bool has_time;
-    double time;      /* Seconds into the animation. */
-    bool animated;    /* Keep its files open for fluence_scene_pose. The strings here must then outlive the scene. */
+    double time;   /* Seconds into the animation. */
+    bool ground;   /* Add a floor under it, of which the camera sees only the shadows. Frames are then transparent. */
+    bool keep_uvs; /* Read UVs that no texture needs, for FLUENCE_LAYER_UV. */
+    bool animated; /* Keep its files open for fluence_scene_pose. The strings here must then outlive the scene. */
     uint32_t threads; /* Default: every core. */
 } fluence_scene_options;
 
@@ -228,6 +230,7 @@ typedef enum fluence_brdf {
 typedef struct fluence_progress {
     uint32_t samples_done, samples_total;
     double seconds;
+    uint32_t samples_resumed; /* Those of the done that came from a checkpoint, and took none of the seconds. */
 } fluence_progress;
 
 /* Called on the rendering thread several times a second. Return false to stop and keep the samples so far. */
@@ -251,6 +254,17 @@ typedef enum fluence_layer {
     FLUENCE_LAYERS_ALL = (1 << 13) - 1
 } fluence_layer;
 
+/* Such as "base-color". NULL for what is not one layer. */
+const char *fluence_layer_name(fluence_layer layer);
+
+/* See docs/checkpoints.md. */
+typedef struct fluence_checkpoint_options {
+    const char *path; /* Resumed if it is there. Saved at intervals, and whenever sampling stops. */
+    double seconds;   /* Between saves. Default: 60. */
+    uint32_t first_sample, end_sample; /* With an end, the frame is a part: these samples, the end not among them. */
+    const struct fluence_output_options *output; /* What a merge's images have by default. */
+} fluence_checkpoint_options;
+
 typedef struct fluence_frame_options {
     uint32_t width, height;
     uint32_t samples;
@@ -263,6 +277,8 @@ typedef struct fluence_frame_options {
     float clamp;      /* The most that one ray of scattered light may add to a sample. This darkens the picture. */
     bool transparent; /* Camera rays that leave the scene give alpha 0 in place of the sky. */
     uint32_t layers;  /* A set of fluence_layer. */
+    bool denoise;     /* See docs/denoising.md. A part leaves this to the merge. */
+    fluence_checkpoint_options checkpoint;
     fluence_brdf brdf;
     bool no_antialiasing, no_roulette, no_light_sampling, no_environment_sampling;
     bool no_compaction, sort_by_material; /* These change the schedule and never the picture. */
@@ -283,6 +299,7 @@ typedef struct fluence_stats {
     fluence_tracer tracer;
     uint32_t width, height, depth;
     uint32_t samples; /* Those finished, in the pixels that have the most. */
+    uint32_t samples_resumed; /* Those of them that came from checkpoints. Rays and times are of the rest. */
     double mean_samples;
     double noise; /* As estimated, with a noise limit or the error layer; otherwise 0. */
     uint64_t rays;
@@ -303,9 +320,14 @@ bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene 
 bool fluence_renderer_update_scene(fluence_renderer *renderer, fluence_report *report);
 /* Renders a new frame. Stopping through the progress callback is not a failure. */
 bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *options, fluence_report *report);
+/* Makes a frame of the checkpoints of its parts, in any order. It needs no scene. Overlaps fail, and gaps warn. */
+bool fluence_merge(fluence_renderer *renderer, const char *const *paths, size_t count, fluence_report *report);
 /* Both describe the last frame and last until the next. Pixels are linear RGB, top row first. */
 const float *fluence_renderer_pixels(const fluence_renderer *renderer);
 fluence_stats fluence_renderer_stats(const fluence_renderer *renderer);
+/* Likewise, and NULL where the frame has none. The pixels are premultiplied by the alpha. */
+const float *fluence_renderer_alpha(const fluence_renderer *renderer);
+const void *fluence_renderer_layer(const fluence_renderer *renderer, fluence_layer layer);
 
 /* ---- Cameras ---- */
 
@@ -352,10 +374,12 @@ typedef enum fluence_view_transform {
     FLUENCE_VIEW_NONE
 } fluence_view_transform;
 
-/* These apply to 8-bit files. Linear files hold the plain mean. */
+/* The view transform and the exposure apply to 8-bit files. Linear files hold the plain mean. */
 typedef struct fluence_output_options {
     fluence_view_transform view_transform;
     float exposure; /* A linear factor. Default: the scene's own; metered for a glTF with punctual lights; else 1. */
+    bool has_background;
+    uint8_t background[3]; /* sRGB levels to put behind a transparent frame. */
 } fluence_output_options;
 
 /* Whether `path` ends in the extension of a format that can be written. */
@@ -369,6 +393,8 @@ bool fluence_check_image(const fluence_scene *scene, const fluence_frame_options
  * folders are created. */
 bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,
                          fluence_report *report);
+/* An EXR holds the frame's layers. For an image in another format, this writes STEM.LAYER.npy and STEM.ids.json. */
+bool fluence_write_layers(const fluence_renderer *renderer, const char *image_path, fluence_report *report);
 /* Writes any bytes in the same way. */
 bool fluence_write_file(const char *path, const void *bytes, size_t size, fluence_report *report);
 

@@ -22,3 +22,8 @@ add_library(fluence_import STATIC assembly.c environment.c exr_reader.cpp hdr_re
                                   scene_names.c spelling.c typed_json.c)
 target_link_libraries(fluence_import PUBLIC fluence_scene
                                      PRIVATE fluence_gltf fluence_json fluence_json_read PkgConfig::EXR_CODEC)
+
+target_sources(fluence_import PRIVATE camera_file.c lens_file.c shipped_lenses.c)
+set(lenses ${CMAKE_CURRENT_SOURCE_DIR}/lenses)
+set_source_files_properties(shipped_lenses.c PROPERTIES COMPILE_DEFINITIONS LENS_FOLDER="${lenses}"
+                            OBJECT_DEPENDS "${lenses}/gauss.50mm.json;${lenses}/portrait.85mm.json")

@@ -204,12 +204,16 @@ static SceneMaterial read_material(Reader *reader, Json json) {
 static bool read_materials(Reader *reader, Json json) {
     Scene *scene = reader->scene;
     scene->materials = ARENA_NEW(&scene->arena, SceneMaterial, json_object_size(json.value), reader->report);
-    if (!scene->materials || !expect_object(json))
+    SceneNames *names = &scene->material_names;
+    names->names = ARENA_NEW(&scene->arena, const char *, json_object_size(json.value), reader->report);
+    if (!scene->materials || !names->names || !expect_object(json))
         return false;
     for (void *at = json_object_iter(json.value); at; at = json_object_iter_next(json.value, at)) {
         const char *name = json_object_iter_key(at);
         scene->materials[scene->material_count] = read_material(reader, required(json, name));
-        if (!json_ok(json) || !remember_index(reader, reader->material_indices, name, scene->material_count++))
+        const char *copy = names->names[names->count++] = arena_format(&scene->arena, reader->report, "%s", name);
+        scene->materials[scene->material_count].id = names->count;
+        if (!copy || !json_ok(json) || !remember_index(reader, reader->material_indices, name, scene->material_count++))
             return false;
     }
     return true;
@@ -319,9 +323,9 @@ static bool read_sky(Reader *reader, Json json, fluence_environment *sky) {
 }
 
 /* It sizes only a real lens. */
-static bool check_units(Reader *reader, Json json) {
+static bool read_units(Reader *reader, Json json) {
     reader->beyond_base_code |= json_present(json);
-    read_positive(json, 1);
+    reader->scene->cameras->units_per_meter = read_positive(json, 1);
     return json_ok(json);
 }
 
@@ -333,7 +337,7 @@ static bool read_document(Reader *reader, Json root, fluence_environment *sky) {
     typed_check_keys(root, WORDS("Materials", "Objects", "Camera", "Environment", "UNITS_PER_METER"));
     if (!read_materials(reader, required(root, "Materials")) || !read_objects(reader, required(root, "Objects")) ||
         !read_camera(reader, required(root, "Camera")) || !read_sky(reader, json_member(root, "Environment"), sky) ||
-        !check_units(reader, json_member(root, "UNITS_PER_METER")))
+        !read_units(reader, json_member(root, "UNITS_PER_METER")))
         return false;
     note_half_angle(reader);
     return true;

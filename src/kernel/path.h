@@ -18,17 +18,17 @@ KERNEL Path path_begin(const Frame *frame, uint32_t x, uint32_t y, uint32_t samp
     bool has_area = real_lens || frame->camera.aperture > 0.0f;
     Vec2 lens = has_area ? unit_square(sampler_pair(sampler, DIMENSION_LENS)) : vec2(0.0f, 0.0f);
     float weight = 1.0f;
-    if (!real_lens)
+    if (real_lens)
+        weight = camera_lens_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction);
+    else
         camera_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction);
-    else if (!camera_lens_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction, &weight))
-        path.start.pixel = NO_INDEX;
     path.weight.throughput = vec3_all(weight);
     return path;
 }
 
 /* Of a path that has just begun: it never left the lens, so it is a black sample and must not be traced. */
 KERNEL bool path_is_blocked(const Path *path) {
-    return path->start.pixel == NO_INDEX;
+    return path->weight.throughput.x == 0.0f;
 }
 
 /* ---- What a segment finds ---- */

@@ -45,6 +45,7 @@ typedef struct SceneMaterial {
     Layers layers;
     bool double_sided, unlit;
     SceneTexture textures[SLOT_COUNT];
+    uint32_t id; /* For labels: its place in the file, from 1. */
 } SceneMaterial;
 
 enum {
@@ -72,9 +73,11 @@ typedef struct SceneInstance {
     Transform to_world; /* May mirror or flatten. */
     ShapeKind shape;
     uint32_t mesh, material;
+    uint32_t node_id;     /* For labels: the place in the file of its node or object, from 1. */
     uint32_t light_group; /* Of its emission: 0 to 31. */
     uint32_t light_mask;  /* Bit k: lit by group k. Bit 0 is always set. */
     bool light_only;      /* A lamp with no body: it stops no ray, and all but camera rays collect its emission. */
+    bool ground;          /* Camera rays see only the shadows on it. */
 } SceneInstance;
 
 typedef enum PunctualKind {
@@ -107,6 +110,7 @@ typedef struct SceneCamera {
     const char *lens_file;  /* NULL unless the file asks for a real lens. */
     double target_distance; /* To the point that it looks at. 0 if not stated. */
     Point vertical;         /* What stays upright when it is aimed anew. Zero means +Y. */
+    double units_per_meter; /* Sizes a real lens. 0 if not stated. */
 } SceneCamera;
 
 /* A lat-long map of linear RGB, top row first, finite and not negative. A constant sky is one texel. */
@@ -142,6 +146,12 @@ typedef struct SceneMotion {
     uint64_t revisions[LAYER_COUNT]; /* How many poses had their first change in each layer. */
 } SceneMotion;
 
+/* Of the ids from 1 to `count`. Each is UTF-8, or NULL. */
+typedef struct SceneNames {
+    const char **names;
+    uint32_t count;
+} SceneNames;
+
 typedef struct fluence_scene {
     Arena arena;             /* Owns all that the scene points to, but for the sky. */
     Arena environment_arena; /* Apart, since a model has `arena` to itself while it loads. */
@@ -154,6 +164,7 @@ typedef struct fluence_scene {
     SceneLight *lights;
     SceneCamera *cameras;
     uint32_t mesh_count, instance_count, material_count, light_count, camera_count, image_count;
+    SceneNames node_names, material_names;
     SceneEnvironment environment;
     Bounds bounds;          /* Of all instances, in world space. */
     uint32_t width, height; /* 0 where they follow from the camera. */
@@ -168,6 +179,11 @@ SceneMaterial scene_default_material(void);
 
 /* The slot whose UV set a material's tangents follow. NULL if it needs none. The slot may be empty. */
 const SceneTexture *scene_tangent_slot(const SceneMaterial *material);
+
+/* Empty where there is none. */
+static inline const char *scene_name_of(const SceneNames *names, uint32_t id) {
+    return id >= 1 && id <= names->count && names->names[id - 1] ? names->names[id - 1] : "";
+}
 
 /* Does nothing for a NULL path. */
 bool scene_add_input(Scene *scene, const char *path, Report *report);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 static const double FRAMING_FOVY = 45 * RADIANS_PER_DEGREE;
+static const double SMALLEST_SCALE = 1e-9, LARGEST_F_STOP = 256;
+static const double POSE_TOLERANCE = 0.02; /* Admits a rotation that was typed with two decimals. */
 
 static Point bounds_center(Bounds bounds) {
     return point_add_scaled(bounds.min, point_sub(bounds.max, bounds.min), 0.5);
@@ -46,6 +48,36 @@ static bool is_position(const double xyz[3]) {
     return is_length(fabs(xyz[0])) && is_length(fabs(xyz[1])) && is_length(fabs(xyz[2]));
 }
 
+static bool check_calibration(const fluence_camera_options *options, Report *report) {
+    fluence_intrinsics k = options->intrinsics;
+    bool has_intrinsics = k.fx != 0 || k.fy != 0 || k.cx != 0 || k.cy != 0;
+    if (has_intrinsics && !(k.fx >= SMALLEST_SCALE && k.fy >= SMALLEST_SCALE && k.fx + k.fy <= 1 / SMALLEST_SCALE &&
+                            fabs(k.cx) + fabs(k.cy) <= 1 / SMALLEST_SCALE))
+        return report_fail(report, "the intrinsics %g,%g,%g,%g must be fx and fy above 0, then cx and cy, in pixels",
+                           k.fx, k.fy, k.cx, k.cy);
+    if (has_intrinsics && options->fovy > 0)
+        return report_fail(report, "--fovy and the intrinsics both set the angle of view; give one of them");
+    if ((unsigned)options->axes > FLUENCE_AXES_OPENCV)
+        return report_fail(report, "there are no axes of kind %d", (int)options->axes);
+    return true;
+}
+
+static bool check_lens(const fluence_camera_options *options, Report *report) {
+    if ((unsigned)options->lens > FLUENCE_LENS_REAL || (unsigned)options->weight > FLUENCE_WEIGHT_PHYSICAL)
+        return report_fail(report, "the lens or its weight is none of the named kinds");
+    if (options->lens == FLUENCE_LENS_REAL && !options->lens_file)
+        return report_fail(report, "a real lens needs a lens file");
+    if (!is_length(options->units_per_meter))
+        return report_fail(report, "the units in a metre must be above 0, not %g", options->units_per_meter);
+    if (!(options->f_stop >= 0 && options->f_stop <= LARGEST_F_STOP))
+        return report_fail(report, "the f-stop must be above 0 and at most %g, not %g", LARGEST_F_STOP,
+                           options->f_stop);
+    if (options->has_blades && options->blades && (options->blades < 3 || options->blades > FLUENCE_MAX_BLADES))
+        return report_fail(report, "an iris has 3 to %d blades, or 0 to be round, not %u", FLUENCE_MAX_BLADES,
+                           options->blades);
+    return true;
+}
+
 static bool check_options(const fluence_camera_options *options, uint32_t width, uint32_t height, Report *report) {
     if (width > FLUENCE_MAX_IMAGE_SIDE || height > FLUENCE_MAX_IMAGE_SIDE)
         return report_fail(report, "the image size %ux%u is past the limit of %d a side", width, height,
@@ -58,9 +90,7 @@ static bool check_options(const fluence_camera_options *options, uint32_t width,
         return report_fail(report, "the focus must be a positive distance, not %g", options->focus);
     if ((options->has_eye && !is_position(options->eye)) || (options->has_look_at && !is_position(options->look_at)))
         return report_fail(report, "the eye and the point that it looks at must be finite");
-    if ((unsigned)options->lens > FLUENCE_LENS_THIN)
-        return report_fail(report, "there is no lens of kind %d", (int)options->lens);
-    return true;
+    return check_calibration(options, report) && check_lens(options, report);
 }
 
 /* ---- The camera to start from ---- */
@@ -105,6 +135,49 @@ static double distance_to_subject(const Scene *scene, const SceneCamera *camera)
 
 /* ---- The caller's changes ---- */
 
+/* A uniform scale is dropped, as data sets often carry one. */
+static bool pose_camera(SceneCamera *camera, const fluence_camera_options *options, Report *report) {
+    Transform pose;
+    memcpy(pose.m, options->pose, sizeof pose.m);
+    double sign = options->axes == FLUENCE_AXES_OPENCV ? -1 : 1, scale = point_length(transform_column(&pose, 2));
+    Point right = point_add_scaled((Point){0}, transform_column(&pose, 0), 1 / scale);
+    Point up = point_add_scaled((Point){0}, transform_column(&pose, 1), sign / scale);
+    camera->forward = point_add_scaled((Point){0}, transform_column(&pose, 2), -sign / scale);
+    camera->eye = transform_column(&pose, 3);
+    camera->right = right_of(camera->forward, up);
+    camera->up = camera->vertical = point_cross(camera->right, camera->forward);
+    camera->target_distance = 0;
+    bool mirrored = point_dot(right, camera->right) < 0;
+    if (mirrored)
+        camera->right = point_sub((Point){0}, camera->right);
+
+    if (!(point_length(point_sub(right, camera->right)) < POSE_TOLERANCE &&
+          point_length(point_sub(up, camera->up)) < POSE_TOLERANCE && is_length(point_length(camera->eye))))
+        return report_fail(report, "the camera's pose must be a rotation and a finite position, given by rows");
+    return !mirrored || report_warn(report, "mirrored-pose", "the camera's pose mirrors the picture; check its axes");
+}
+
+static bool calibrate(View *view, fluence_intrinsics k, Report *report) {
+    if (k.fx == 0)
+        return true;
+    if (view->camera.lens_file)
+        return report_fail(report, "the lens \"%s\" and the intrinsics both set the angle of view; use --lens pinhole",
+                           view->camera.lens_file);
+    view->camera.fovy = 2 * atan(view->height / (2 * k.fy));
+    view->stretch = k.fx / k.fy - 1;
+    view->shift[0] = k.cx / view->width - 0.5;
+    view->shift[1] = k.cy / view->height - 0.5;
+    return true;
+}
+
+fluence_intrinsics view_intrinsics(const View *view) {
+    if (view->camera.fovy == 0)
+        return (fluence_intrinsics){0};
+    double fy = view->height / (2 * tan(view->camera.fovy / 2));
+    return (fluence_intrinsics){fy * (1 + view->stretch), fy, view->width * (0.5 + view->shift[0]),
+                                view->height * (0.5 + view->shift[1])};
+}
+
 static bool move_camera(SceneCamera *camera, const fluence_camera_options *options, Report *report) {
     if (!options->has_eye && !options->has_look_at)
         return true;
@@ -117,16 +190,26 @@ static bool move_camera(SceneCamera *camera, const fluence_camera_options *optio
                        target.x, target.y, target.z);
 }
 
-static bool fit_lens(const Scene *scene, SceneCamera *camera, const fluence_camera_options *options, Report *report) {
+static void note_unused(const SceneCamera *camera, const fluence_camera_options *options, Report *report) {
+    if (!camera->thin_lens && options->aperture > 0)
+        report_note(report, "aperture-unused", "--aperture has no effect without --lens thin");
+    if (camera->lens_file && options->fovy > 0)
+        report_note(report, "lens-flag-unused", "--fovy has no effect on a real lens");
+    if (!camera->lens_file && (options->f_stop > 0 || options->has_blades || options->units_per_meter > 0 ||
+                               options->weight != FLUENCE_WEIGHT_SIMPLE || options->no_exit_pupil))
+        report_note(report, "lens-flag-unused",
+                    "--f-stop, --blades, --units-per-meter, --camera-weight and --no-exit-pupil need a real lens");
+}
+
+static void fit_lens(SceneCamera *camera, const fluence_camera_options *options, Report *report) {
     if (options->lens != FLUENCE_LENS_DEFAULT) {
         camera->thin_lens = options->lens == FLUENCE_LENS_THIN;
-        camera->lens_file = NULL;
+        camera->lens_file = options->lens == FLUENCE_LENS_REAL ? options->lens_file : NULL;
     }
-    if (camera->lens_file)
-        return report_fail(report,
-                           "%s: Camera.LENS: \"%s\" names a lens file, and real lenses are not supported; "
-                           "use --lens thin or --lens pinhole",
-                           scene->path, camera->lens_file);
+    if (options->units_per_meter > 0)
+        camera->units_per_meter = options->units_per_meter;
+    if (camera->units_per_meter <= 0)
+        camera->units_per_meter = 1;
     if (options->fovy > 0)
         camera->fovy = options->fovy * RADIANS_PER_DEGREE;
     if (options->aperture > 0)
@@ -135,12 +218,9 @@ static bool fit_lens(const Scene *scene, SceneCamera *camera, const fluence_came
         camera->focus = options->focus;
     if (camera->focus <= 0)
         camera->focus = camera->target_distance;
-    if (!camera->thin_lens) {
+    if (!camera->thin_lens)
         camera->aperture = 0;
-        if (options->aperture > 0)
-            report_note(report, "aperture-unused", "--aperture has no effect without --lens thin");
-    }
-    return true;
+    note_unused(camera, options, report);
 }
 
 bool view_resolve(const Scene *scene, const fluence_camera_options *options, uint32_t width, uint32_t height,
@@ -154,8 +234,13 @@ bool view_resolve(const Scene *scene, const fluence_camera_options *options, uin
         return false;
 
     scene_frame_size(scene, own ? own->aspect : 0, &width, &height);
-    *view = (View){own ? *own : framing_camera(scene, (double)width / height), width, height};
+    *view = (View){own ? *own : framing_camera(scene, (double)width / height), .width = width, .height = height};
+    if (options->has_pose && !pose_camera(&view->camera, options, report))
+        return false;
     if (view->camera.target_distance <= 0)
         view->camera.target_distance = distance_to_subject(scene, &view->camera);
-    return move_camera(&view->camera, options, report) && fit_lens(scene, &view->camera, options, report);
+    if (!move_camera(&view->camera, options, report))
+        return false;
+    fit_lens(&view->camera, options, report);
+    return calibrate(view, options->intrinsics, report);
 }

@@ -12,7 +12,7 @@ static Line ray_through(SceneCamera lens, float x, float y, Vec2 u_lens) {
     lens.eye = (Point){1001, 2, 3};
     assert_true(camera_aim(&lens, (Point){1002, 2, 3}));
     PreparedScene prepared = {.origin = {1000, 0, 0}};
-    Frame frame = prepare_frame(&prepared, &(View){lens, 200, 100}, 1, &(fluence_frame_options){0});
+    Frame frame = prepare_frame(&prepared, &(View){lens, .width = 200, .height = 100}, 1, &(fluence_frame_options){0});
     Line line;
     camera_ray(&frame.camera, vec2(x, y), u_lens, &line.origin, &line.direction);
     assert_near(vec3_length(line.direction), 1, 2e-7);

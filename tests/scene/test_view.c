@@ -106,7 +106,7 @@ static void only_a_thin_lens_has_an_aperture(void **state) {
     assert_near(resolve(&SET, (Options){.lens = FLUENCE_LENS_THIN, .aperture = 1}, 8, 8).camera.aperture, 1, 0);
     assert_near(resolve(&SET, (Options){.name = "lens"}, 8, 8).camera.aperture, 0.25, 0);
     assert_near(resolve(&SET, (Options){"lens", .lens = FLUENCE_LENS_PINHOLE}, 8, 8).camera.aperture, 0, 0);
-    assert_refused(&SET, (Options){.name = "real"}, 8, "gauss.json");
+    assert_string_equal(resolve(&SET, (Options){.name = "real"}, 8, 8).camera.lens_file, "gauss.json");
     assert_true(resolve(&SET, (Options){"real", .lens = FLUENCE_LENS_THIN}, 8, 8).camera.thin_lens);
 }
 
