@@ -45,8 +45,8 @@ static inline Texel choose(Texel mask, Texel if_set, Texel if_clear) {
 static inline Texel paeth(Texel left, Texel above, Texel corner) {
     Texel low = left, high = left;
     for (int i = 0; i < 8; i++) {
-        low[i] = left[i] < above[i] ? left[i] : above[i];
-        high[i] = left[i] > above[i] ? left[i] : above[i];
+        low[i] = (int16_t)(left[i] < above[i] ? left[i] : above[i]);
+        high[i] = (int16_t)(left[i] > above[i] ? left[i] : above[i]);
     }
     Texel pivot = 3 * corner - above - left;
     return choose(pivot > low, choose(high > pivot, corner, low), high);

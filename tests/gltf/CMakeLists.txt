@@ -11,6 +11,7 @@ target_link_libraries(gltf_test_model PUBLIC fluence_image $<TARGET_NAME_IF_EXIS
 foreach(topic files geometry materials nodes poses)
   fluence_test(gltf_${topic} SOURCES test_${topic}.c LIBRARIES gltf_test_model)
 endforeach()
+target_link_libraries(test_gltf_materials PRIVATE fluence_prepare)
 
 fluence_device_test(sequences BRUTE SOURCES test_sequences.c)
 target_link_libraries(test_sequences PRIVATE gltf_test_model)

@@ -1,5 +1,6 @@
 /* Materials, textures and images. */
 #include "gltf/model.h"
+#include "prepare/prepare.h"
 
 #include <webp/encode.h>
 
@@ -9,6 +10,7 @@
 
 #if FLUENCE_HAS_KTX
 #include <ktx.h>
+#include <stdlib.h>
 #include <unistd.h>
 #endif
 
@@ -164,6 +166,26 @@ static void only_images_that_matter_are_decoded_and_each_once(void **state) {
     assert_int_equal(model->scene.image_count, 0);
 }
 
+static void one_image_is_read_as_colour_and_as_data_whatever_its_stated_type(void **state) {
+    Model *model = *state;
+    int texture = model_texture(model, (const uint8_t[]){128, 128, 128, 128}, 1);
+    model_set(model, "images/0/mimeType", "'image/jpeg'");
+    model_set(model, PRIMITIVE "/material", "%d",
+              model_add(model, "materials",
+                        "{'pbrMetallicRoughness': {'baseColorTexture': {'index': %d},"
+                        " 'metallicRoughnessTexture': {'index': %d}}}",
+                        texture, texture));
+    assert_loads(model);
+    PreparedScene prepared;
+    assert_loaded(model, prepare_scene(&model->scene, &(PrepareOptions){.threads = 1}, &prepared, model->report));
+    const TextureHandle *slots = prepared.kernel.materials[0].textures;
+    Vec4 color = texture_sample(slots[SLOT_BASE_COLOR], vec2(0, 0));
+    assert_near(color.y, 0.216, 5e-4);
+    assert_near(color.w, 0.502, 5e-4);
+    assert_near(texture_sample(slots[SLOT_METALLIC_ROUGHNESS], vec2(0, 0)).y, 0.502, 5e-4);
+    prepared_release(&prepared);
+}
+
 static void samplers(void **state) {
     Model *model = textured(state);
     model_set(model, BASE_TEXTURE "/index", "0");
@@ -251,7 +273,11 @@ static void write_ktx2(const Model *model, const char *name, const uint8_t color
     for (size_t i = 0; i < ktx->dataSize; i++)
         ktx->pData[i] = color[i % 4];
     assert_true(!basis || ktxTexture2_CompressBasisEx(ktx, basis) == KTX_SUCCESS);
-    assert_int_equal(ktxTexture_WriteToNamedFile(ktxTexture(ktx), model_path(model, name)), KTX_SUCCESS);
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    assert_int_equal(ktxTexture_WriteToMemory(ktxTexture(ktx), &bytes, &size), KTX_SUCCESS);
+    model_write(model, name, bytes, size);
+    free(bytes);
     ktxTexture_Destroy(ktxTexture(ktx));
 }
 
@@ -351,6 +377,7 @@ int main(void) {
         MODEL_TEST(layers),
         MODEL_TEST(anisotropy_reads_uvs_for_its_tangents),
         MODEL_TEST(variants),
+        MODEL_TEST(one_image_is_read_as_colour_and_as_data_whatever_its_stated_type),
         MODEL_TEST(samplers),
         MODEL_TEST(a_transform_scales_then_turns_then_offsets),
         MODEL_TEST(any_two_uv_sets_are_mapped),

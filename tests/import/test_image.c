@@ -166,6 +166,18 @@ static void every_jpeg_form_gives_its_colour(void **state) {
     assert_flat_color(encode_jpeg(color, TJPF_CMYK, TJSAMP_444, 0), 100, 50, 25);
 }
 
+static void a_jpeg_is_not_turned_by_its_exif(void **state) {
+    (void)state;
+    /* The start mark, then one tag: Orientation 6, a quarter turn. */
+    static const char EXIF[] = "\xff\xd8\xff\xe1\0\x22"
+                               "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    Bytes jpeg = encode_jpeg((const uint8_t[]){200, 100, 50, 0}, TJPF_RGBX, TJSAMP_444, 0);
+    size_t size = sizeof EXIF - 1 + jpeg.size - 2;
+    uint8_t *tagged = ARENA_NEW(&arena, uint8_t, size, report);
+    memcpy(mempcpy(tagged, EXIF, sizeof EXIF - 1), jpeg.data + 2, jpeg.size - 2);
+    assert_flat_color((Bytes){tagged, size}, 200, 100, 50);
+}
+
 static const uint8_t TWO_TEXELS[8] = {1, 2, 3, 255, 50, 60, 70, 128};
 
 static Bytes encode_webp(void) {
@@ -207,6 +219,7 @@ int main(void) {
         cmocka_unit_test(every_png_form_gives_its_rgba_twin),
         cmocka_unit_test(every_png_filter_is_undone),
         cmocka_unit_test(every_jpeg_form_gives_its_colour),
+        cmocka_unit_test(a_jpeg_is_not_turned_by_its_exif),
         cmocka_unit_test(webp_keeps_straight_alpha),
         cmocka_unit_test(cut_and_foreign_files_are_refused),
         cmocka_unit_test(sizes_that_the_file_cannot_hold_are_refused),
