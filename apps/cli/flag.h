@@ -27,6 +27,7 @@ struct Flag {
     size_t given;          /* The offset of a bool to set as well, or 0. */
     uint32_t low, high;    /* For an integer; a switch that sets an enum sets it to `low`. */
     const Choice *choices; /* Ends with a NULL name. */
+    bool for_merge;        /* That command takes it too. */
 };
 
 typedef struct FlagGroup {
@@ -37,11 +38,16 @@ typedef struct FlagGroup {
 
 /* Ends with a NULL title. */
 extern const FlagGroup FLAG_GROUPS[];
+extern const Flag FILM_FLAGS[], RESUME_FLAGS[];
 
 extern const ValueKind SWITCH_ON, SWITCH_OFF, SWITCH_TO, VALUE_TEXT, VALUE_PATHS, VALUE_INTEGER, VALUE_CHOICE,
     VALUE_FLOAT, VALUE_FLOAT_FROM_ZERO, VALUE_FLOAT_ABOVE_ZERO, VALUE_DOUBLE, VALUE_DOUBLE_FROM_ZERO,
-    VALUE_DOUBLE_ABOVE_ZERO, VALUE_FIELD_OF_VIEW, VALUE_POINT, VALUE_BYTES, VALUE_RESOLUTION, VALUE_FRAMES,
+    VALUE_DOUBLE_ABOVE_ZERO, VALUE_FIELD_OF_VIEW, VALUE_POINT, VALUE_BYTES, VALUE_RESOLUTION, VALUE_FRAMES, VALUE_SAMPLES,
     VALUE_DEVICE, VALUE_ENVIRONMENT;
+extern const ValueKind VALUE_LENS, VALUE_INTRINSICS, VALUE_POSE;
 
 /* What the flag takes, to complete "expected ...". */
 void flag_describe_value(const Flag *flag, char *text, size_t size);
+
+/* Prints the error if they do not go together. */
+bool resume_flags_check(const Options *options);

@@ -12,6 +12,8 @@ static const Choice ENVIRONMENTS[] = {{"studio", FLUENCE_ENVIRONMENT_STUDIO}, {"
 static const Choice GLASS[] = {{"thin", FLUENCE_GLASS_THIN}, {"solid", FLUENCE_GLASS_SOLID}, {0}};
 static const Choice SIDES[] = {{"gltf", FLUENCE_SIDES_GLTF}, {"both", FLUENCE_SIDES_BOTH}, {0}};
 static const Choice LENSES[] = {{"pinhole", FLUENCE_LENS_PINHOLE}, {"thin", FLUENCE_LENS_THIN}, {0}};
+static const Choice WEIGHTS[] = {{"simple", FLUENCE_WEIGHT_SIMPLE}, {"physical", FLUENCE_WEIGHT_PHYSICAL}, {0}};
+static const Choice AXES[] = {{"opengl", FLUENCE_AXES_OPENGL}, {"opencv", FLUENCE_AXES_OPENCV}, {0}};
 static const Choice BRDFS[] = {{"conserving", FLUENCE_BRDF_CONSERVING}, {"gltf", FLUENCE_BRDF_GLTF}, {0}};
 static const Choice VIEW_TRANSFORMS[] = {{"agx-punchy", FLUENCE_VIEW_AGX_PUNCHY},
                                          {"agx", FLUENCE_VIEW_AGX},
@@ -24,15 +26,15 @@ static const Choice VIEW_TRANSFORMS[] = {{"agx-punchy", FLUENCE_VIEW_AGX_PUNCHY}
 
 static const Flag OUTPUT_FLAGS[] = {
     {"--out", "FILE", &VALUE_PATHS, AT(images),
-     .help = "or -o; .png, .jpg, .webp, .exr, .hdr or .pfm; may be repeated"},
+     .help = "or -o; .png, .jpg, .webp, .exr, .hdr, .pfm or .npy; may be repeated", .for_merge = true},
     {"--res", "WxH", &VALUE_RESOLUTION, AT(frame), .help = "size in pixels"},
     {"--spp", "N", &VALUE_INTEGER, AT(frame.samples), .help = "samples a pixel", .low = 1, .high = FLUENCE_MAX_SAMPLES},
     {"--depth", "N", &VALUE_INTEGER, AT(frame.depth), .help = "most ray segments in a path; 2 is direct light",
      .low = 1, .high = FLUENCE_MAX_DEPTH},
     {"--seed", "N", &VALUE_INTEGER, AT(frame.seed), .help = "picks the noise", .high = UINT32_MAX},
     {"--tonemap", "NAME", &VALUE_CHOICE, AT(output.view_transform), .help = "for 8-bit files",
-     .choices = VIEW_TRANSFORMS},
-    {"--exposure", "X", &VALUE_FLOAT_ABOVE_ZERO, AT(output.exposure), .help = "linear factor for 8-bit files"},
+     .choices = VIEW_TRANSFORMS, .for_merge = true},
+    {"--exposure", "X", &VALUE_FLOAT_ABOVE_ZERO, AT(output.exposure), .help = "linear factor for 8-bit files", .for_merge = true},
     {"--frames", "A:B", &VALUE_FRAMES, AT(sequence),
      .help = "an animation's frames A to B, numbered at the # in each name", .given = AT(scene.animated)},
     {"--fps", "N", &VALUE_DOUBLE_ABOVE_ZERO, AT(sequence.fps), .help = "frame k is at k / N seconds; 24 by default"},
@@ -47,10 +49,25 @@ static const Flag CAMERA_FLAGS[] = {
     {"--look-at", "X,Y,Z", &VALUE_POINT, AT(frame.camera.look_at), .help = "what it looks at",
      .given = AT(frame.camera.has_look_at)},
     {"--fovy", "DEGREES", &VALUE_FIELD_OF_VIEW, AT(frame.camera.fovy), .help = "full vertical angle"},
-    {"--lens", "KIND", &VALUE_CHOICE, AT(frame.camera.lens), .help = "camera model", .choices = LENSES},
+    {"--lens", "LENS", &VALUE_LENS, AT(frame.camera), .help = "pinhole, thin, gauss.50mm, portrait.85mm or a lens file",
+     .choices = LENSES},
     {"--aperture", "RADIUS", &VALUE_DOUBLE_FROM_ZERO, AT(frame.camera.aperture),
      .help = "of the thin lens, in scene units; 0 keeps the scene's"},
-    {"--focus", "DISTANCE", &VALUE_DOUBLE_ABOVE_ZERO, AT(frame.camera.focus), .help = "to the thin lens's sharp plane"},
+    {"--focus", "DISTANCE", &VALUE_DOUBLE_ABOVE_ZERO, AT(frame.camera.focus), .help = "to the sharp plane"},
+    {"--f-stop", "N", &VALUE_DOUBLE_ABOVE_ZERO, AT(frame.camera.f_stop), .help = "closes a real lens's iris"},
+    {"--blades", "N", &VALUE_INTEGER, AT(frame.camera.blades), .help = "of that iris; 0 is round",
+     .given = AT(frame.camera.has_blades), .high = FLUENCE_MAX_BLADES},
+    {"--units-per-meter", "U", &VALUE_DOUBLE_ABOVE_ZERO, AT(frame.camera.units_per_meter), .help = "sizes a real lens"},
+    {"--camera-weight", "KIND", &VALUE_CHOICE, AT(frame.camera.weight), .help = "a real lens's brightness",
+     .choices = WEIGHTS},
+    {"--no-exit-pupil", NULL, &SWITCH_ON, AT(frame.camera.no_exit_pupil), .help = "aim at the whole rear element"},
+    {"--intrinsics", "FX,FY,CX,CY", &VALUE_INTRINSICS, AT(frame.camera.intrinsics),
+     .help = "in pixels from the top left corner"},
+    {"--pose", "MATRIX", &VALUE_POSE, AT(frame.camera.pose), .help = "camera to world: 12 or 16 numbers, by rows",
+     .given = AT(frame.camera.has_pose)},
+    {"--pose-axes", "AXES", &VALUE_CHOICE, AT(frame.camera.axes), .help = "the camera's, in --pose", .choices = AXES},
+    {"--camera-file", "FILE", &VALUE_TEXT, AT(camera_file), .help = "a transforms.json; --camera picks its frame"},
+    {"--write-camera", "FILE", &VALUE_TEXT, AT(cameras_path), .help = "write the camera as a transforms.json"},
     {0}};
 
 static const Flag SCENE_FLAGS[] = {
@@ -71,9 +88,9 @@ static const Flag SCENE_FLAGS[] = {
      .given = AT(scene.has_time)},
     {"--allow-path", "DIR", &VALUE_PATHS, AT(allowed_paths),
      .help = "let a glTF read from here as well as its own folder; may be repeated"},
-    {"--strict", NULL, &SWITCH_ON, AT(strict), .help = "warnings become errors"},
+    {"--strict", NULL, &SWITCH_ON, AT(strict), .help = "warnings become errors", .for_merge = true},
     {"--threads", "N", &VALUE_INTEGER, AT(scene.threads), .help = "CPU threads; every core by default", .low = 1,
-     .high = FLUENCE_MAX_THREADS},
+     .high = FLUENCE_MAX_THREADS, .for_merge = true},
     {0}};
 
 static const Flag DEVICE_FLAGS[] = {
@@ -112,16 +129,19 @@ static const Flag GENERAL_FLAGS[] = {
 enum {
     FOR_RENDER = 1 << COMMAND_RENDER,
     FOR_INFO = 1 << COMMAND_INFO,
-    FOR_DEVICES = 1 << COMMAND_DEVICES
+    FOR_DEVICES = 1 << COMMAND_DEVICES,
+    FOR_MERGE = 1 << COMMAND_MERGE
 };
 
 const FlagGroup FLAG_GROUPS[] = {
     {"Picture", FOR_RENDER, OUTPUT_FLAGS},
+    {"Film", FOR_RENDER, FILM_FLAGS},
     {"Camera", FOR_RENDER, CAMERA_FLAGS},
     {"Scene (render and info)", FOR_RENDER | FOR_INFO, SCENE_FLAGS},
-    {"Device", FOR_RENDER, DEVICE_FLAGS},
+    {"Checkpoints and parts", FOR_RENDER, RESUME_FLAGS},
+    {"Device", FOR_RENDER | FOR_MERGE, DEVICE_FLAGS},
     {"Estimator and schedule", FOR_RENDER, ESTIMATOR_FLAGS},
     {"Info", FOR_INFO, INFO_FLAGS},
-    {"General", FOR_RENDER | FOR_INFO | FOR_DEVICES, GENERAL_FLAGS},
+    {"General", FOR_RENDER | FOR_INFO | FOR_DEVICES | FOR_MERGE, GENERAL_FLAGS},
     {0},
 };

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char *const COMMAND_NAMES[] = {
-    [COMMAND_RENDER] = "render", [COMMAND_INFO] = "info", [COMMAND_DEVICES] = "devices", [COMMAND_VIEW] = "view"};
+    [COMMAND_RENDER] = "render", [COMMAND_INFO] = "info", [COMMAND_DEVICES] = "devices", [COMMAND_MERGE] = "merge", [COMMAND_VIEW] = "view"};
 
 typedef struct Parser {
     Options *options;
@@ -37,7 +37,7 @@ static bool store_value(const Flag *flag, const char *value, Options *options) {
         *(bool *)((char *)options + flag->given) = true;
     if ((value || !flag->value_name) && flag->kind->read(flag, value, (char *)options + flag->field))
         return true;
-    char expected[128];
+    char expected[256];
     flag_describe_value(flag, expected, sizeof expected);
     return value ? fail("%s: expected %s, not \"%s\"", flag->name, expected, value)
                  : fail("%s needs a value: %s", flag->name, expected);
@@ -50,7 +50,7 @@ static bool parse_flag(Parser *parser, const char *word) {
     if (!flag)
         return fail("unknown flag %.*s; see `fluence --help`", (int)length, word);
     for (unsigned command = COMMAND_RENDER; command < COMMAND_VIEW; command++)
-        if (!(commands >> command & 1))
+        if (!(commands >> command & 1) && !(command == COMMAND_MERGE && flag->for_merge))
             parser->misplaced[command] = flag;
 
     const char *value = word[length] ? word + length + 1 : NULL;
@@ -70,7 +70,7 @@ static void parse_positional(Options *options, const char *word) {
             return;
         }
     }
-    options->scene_name = word;
+    options->scene_name = options->arguments.paths[options->arguments.count++] = word;
 }
 
 static bool parse_words(Parser *parser) {
@@ -102,6 +102,8 @@ static bool settle_command(const Parser *parser) {
         return fail("%s does not apply to `fluence %s`", parser->misplaced[options->command]->name, command);
     if (options->command == COMMAND_DEVICES)
         return !options->scene_name || fail("`fluence devices` takes no argument, not \"%s\"", options->scene_name);
+    if (options->command == COMMAND_MERGE)
+        return options->scene_name || fail("`fluence merge` needs parts: the files that --checkpoint wrote");
     return options->scene_name || fail("`fluence %s` needs a scene: a .gltf, .glb or .json file", command);
 }
 
@@ -122,7 +124,8 @@ bool options_parse(Options *options, int argc, char **argv) {
     *options = (Options){0};
     options->images.paths = calloc((size_t)argc, sizeof(const char *));
     options->allowed_paths.paths = calloc((size_t)argc, sizeof(const char *));
-    if (!options->images.paths || !options->allowed_paths.paths)
+    options->arguments.paths = calloc((size_t)argc, sizeof(const char *));
+    if (!options->arguments.paths || !options->images.paths || !options->allowed_paths.paths)
         return fail("out of memory");
 
     Parser parser = {.options = options, .words = argv + 1};
@@ -131,10 +134,11 @@ bool options_parse(Options *options, int argc, char **argv) {
     options->scene.allowed_paths = options->allowed_paths.paths;
     options->scene.allowed_path_count = options->allowed_paths.count;
     options->renderer.threads = options->scene.threads;
-    return options->help || options->version || options->list || (settle_command(&parser) && settle_sequence(options));
+    return options->help || options->version || options->list || (settle_command(&parser) && settle_sequence(options) && resume_flags_check(options));
 }
 
 void options_release(Options *options) {
     free(options->images.paths);
+    free(options->arguments.paths);
     free(options->allowed_paths.paths);
 }

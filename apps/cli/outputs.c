@@ -1,11 +1,8 @@
 #include "outputs.h"
 
-#include <limits.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
-
-/* Longer than any path, so that a name cut short here is refused and not written. */
-typedef char OutputPath[PATH_MAX + 1];
 
 enum {
     FRAME_DIGITS = 4
@@ -29,6 +26,8 @@ static bool keeps_its_name(const char *path) {
 }
 
 static size_t image_count(const Outputs *outputs) {
+    if (outputs->options->frame.checkpoint.end_sample)
+        return 0;
     return outputs->options->images.count ? outputs->options->images.count : 1;
 }
 
@@ -62,8 +61,45 @@ static void name_image(const Outputs *outputs, size_t index, uint32_t samples, O
     number_path(outputs, pattern, path);
 }
 
+const char *outputs_checkpoint(const Outputs *outputs, OutputPath path) {
+    if (!outputs->options->frame.checkpoint.path)
+        return NULL;
+    number_path(outputs, outputs->options->frame.checkpoint.path, path);
+    return path;
+}
+
+static bool is_checkpoint(const Outputs *outputs, const char *path) {
+    const Options *options = outputs->options;
+    for (size_t i = 0; options->command == COMMAND_MERGE && i < options->arguments.count; i++)
+        if (is_same_file(path, options->arguments.paths[i]))
+            return true;
+    OutputPath own;
+    return outputs_checkpoint(outputs, own) && (strcmp(path, own) == 0 || is_same_file(path, own));
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* An EXR holds the layers itself, and then only a .npy has them beside it as well. */
+static bool has_layers_beside(const Options *options, const char *path) {
+    bool in_exr = false;
+    for (size_t i = 0; i < options->images.count; i++)
+        in_exr = in_exr || has_extension(options->images.paths[i], ".exr");
+    return options->frame.layers && (!in_exr || has_extension(path, ".npy"));
+}
+
 static bool check_file(const Outputs *outputs, const char *path, Messages *messages) {
-    if (fluence_scene_has_input(outputs->scene, path))
+    const Options *options = outputs->options;
+    if (is_same_file(path, options->camera_file) || is_same_file(path, options->frame.camera.lens_file))
+        return fail("%s: writing here would replace the camera or lens file", path);
+    if (path != options->cameras_path && options->cameras_path &&
+        (strcmp(path, options->cameras_path) == 0 || is_same_file(path, options->cameras_path)))
+        return fail("%s: --write-camera names another output", path);
+    if (is_checkpoint(outputs, path))
+        return fail("%s: writing here would replace a checkpoint", path);
+    if (outputs->scene && fluence_scene_has_input(outputs->scene, path))
         return fail("%s: writing here would replace the scene or one of its files", path);
     /* Later frames go to the same folder. */
     return outputs->frame > outputs->options->sequence.first ||
@@ -79,8 +115,10 @@ static bool check_frame(const Outputs *outputs, Messages *messages) {
         name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
         if (strcmp(stats, path) == 0 || (is_same_file(stats, path) && !is_same_file(path, "/dev/null")))
             return fail("%s: --stats and --out name the same file", path);
+        if (has_layers_beside(options, path) && keeps_its_name(path))
+            return fail("%s: --aov needs a file to write its layers beside, or an .exr", path);
         if (!check_file(outputs, path, messages) ||
-            !end_stage(messages, fluence_check_image(outputs->scene, &options->frame, path, messages->report)))
+            !end_stage(messages, !outputs->scene || fluence_check_image(outputs->scene, &options->frame, path, messages->report)))
             return false;
     }
     return !options->stats_path || check_file(outputs, stats, messages);
@@ -92,7 +130,7 @@ bool outputs_check(const Outputs *outputs, Messages *messages) {
     for (each.frame = sequence->first; each.frame <= sequence->last; each.frame++)
         if (!check_frame(&each, messages))
             return false;
-    return true;
+    return !outputs->options->cameras_path || check_file(outputs, outputs->options->cameras_path, messages);
 }
 
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {
@@ -104,6 +142,10 @@ bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Me
             print_line(stderr, "wrote ", "%s", path);
         else
             ok = false;
+        if (has_layers_beside(outputs->options, path))
+            ok = fluence_write_layers(renderer, path, messages->report) && ok;
+        if (i == 0 && ok && !cameras_record(outputs->cameras, outputs->options, renderer, path))
+            return false;
     }
     return end_stage(messages, ok);
 }
@@ -117,7 +159,7 @@ bool outputs_write_stats(const Outputs *outputs, const Summary *summary, Message
 }
 
 FILE *outputs_summary_stream(const Options *options) {
-    bool taken = is_standard_output(options->stats_path);
+    bool taken = is_standard_output(options->stats_path) || is_standard_output(options->cameras_path);
     for (size_t i = 0; i < options->images.count; i++)
         taken = taken || is_standard_output(options->images.paths[i]);
     return taken ? stderr : stdout;

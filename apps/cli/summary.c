@@ -6,7 +6,8 @@
 #include <string.h>
 
 static double ms_per_sample(const fluence_stats *frame) {
-    return 1e3 * frame->render_seconds / frame->samples;
+    uint32_t rendered = frame->samples - frame->samples_resumed;
+    return rendered ? 1e3 * frame->render_seconds / rendered : 0;
 }
 
 static void print_timing(const Summary *summary, FILE *stream) {
@@ -58,6 +59,9 @@ static json_t *summary_to_json(const Summary *summary, const fluence_report *rep
     failed |= json_object_set_new(root, "height", json_integer(frame->height));
     failed |= json_object_set_new(root, "depth", json_integer(frame->depth));
     failed |= json_object_set_new(root, "spp", json_integer(frame->samples));
+    failed |= json_object_set_new(root, "resumed_spp", json_integer(frame->samples_resumed));
+    failed |= json_object_set_new(root, "mean_spp", json_real(frame->mean_samples));
+    failed |= json_object_set_new(root, "noise", frame->noise > 0 ? json_real(frame->noise) : json_null());
     failed |= json_object_set_new(root, "triangles", json_integer((json_int_t)summary->triangles));
     failed |= json_object_set_new(root, "rays", json_integer((json_int_t)frame->rays));
     failed |= json_object_set_new(root, "ms_per_sample", json_real(ms_per_sample(frame)));

@@ -6,7 +6,9 @@
 
 typedef struct Encoding {
     const Picture *picture;
-    const uint8_t *levels; /* For 8-bit formats: RGB after the view transform, top row first. */
+    const uint8_t *levels; /* For 8-bit formats: after the view transform, top row first. */
+    uint32_t channels;     /* Of those: RGB, or 4 with straight alpha. */
+    const char *comment;   /* For the format's metadata. Never empty. */
     uint32_t threads;
     const char *path; /* For messages. */
     Report *report;
@@ -18,7 +20,12 @@ typedef struct Encoding {
 
 /* The bytes never depend on the thread count. */
 typedef bool Encoder(Encoding *encoding);
-Encoder encode_png, encode_jpeg, encode_webp, encode_exr, encode_hdr, encode_pfm;
+Encoder encode_png, encode_jpeg, encode_webp, encode_exr, encode_hdr, encode_pfm, encode_npy;
+
+/* Sets the levels. Where they have no alpha, a transparent picture gets its backdrop, or else white. */
+bool develop_levels(Encoding *encoding, fluence_view_transform view_transform, float exposure);
+/* For linear formats: makes the picture opaque with its backdrop. */
+bool develop_backdrop(Picture *picture, Arena *arena, Report *report);
 
 static inline bool encoding_allocate_parts(Encoding *encoding, size_t count) {
     encoding->parts = ARENA_NEW(&encoding->arena, Bytes, count, encoding->report);

@@ -5,12 +5,14 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfOutputFile.h>
+#include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <stdexcept>
+#include <string>
 
 namespace {
 
@@ -40,15 +42,35 @@ class MemoryStream : public Imf::OStream {
     uint64_t capacity, position = 0, end = 0;
 };
 
+/* A layer with no name is the picture itself. */
+void add_layer(const PictureLayer &layer, Imf::Header &header, Imf::FrameBuffer &frame) {
+    Imf::PixelType type = layer.holds_ids ? Imf::UINT : Imf::FLOAT;
+    size_t count = std::strlen(layer.channels);
+    for (size_t i = 0; i < count; i++) {
+        std::string name = (layer.name ? std::string(layer.name) + '.' : "") + layer.channels[i];
+        header.channels().insert(name, Imf::Channel(type));
+        frame.insert(name, Imf::Slice::Make(type, static_cast<const float *>(layer.values) + i, header.dataWindow(),
+                                            count * sizeof(float)));
+    }
+}
+
+size_t text_size(const char *text) {
+    return text ? std::strlen(text) : 0;
+}
+
 void write_picture(const Picture &picture, int workers, MemoryStream &stream) {
     Imf::Header header(static_cast<int>(picture.width), static_cast<int>(picture.height));
     header.compression() = Imf::ZIP_COMPRESSION;
     Imf::FrameBuffer frame;
-    const float *channel = picture.pixels;
-    for (const char *name : {"R", "G", "B"}) {
-        header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-        frame.insert(name, Imf::Slice::Make(Imf::FLOAT, channel++, header.dataWindow(), 3 * sizeof(float)));
-    }
+    add_layer({nullptr, "RGB", false, picture.pixels}, header, frame);
+    if (picture.alpha)
+        add_layer({nullptr, "A", false, picture.alpha}, header, frame);
+    for (uint32_t i = 0; i < picture.layer_count; i++)
+        add_layer(picture.layers[i], header, frame);
+    if (picture.settings)
+        header.insert("comments", Imf::StringAttribute(picture.settings));
+    if (picture.id_names)
+        header.insert("idNames", Imf::StringAttribute(picture.id_names));
     Imf::setGlobalThreadCount(workers);
     Imf::OutputFile file(stream, header, workers);
     file.setFrameBuffer(frame);
@@ -59,8 +81,11 @@ void write_picture(const Picture &picture, int workers, MemoryStream &stream) {
 
 /* A block that does not shrink is stored as it is. */
 size_t exr_size_bound(const Picture *picture) {
-    const size_t header = 4096, row_overhead = 16;
-    return header + picture->height * (row_overhead + sizeof(float) * 3 * picture->width);
+    const size_t header = 4096 + text_size(picture->settings) + text_size(picture->id_names), row_overhead = 16;
+    size_t channels = picture->alpha ? 4 : 3;
+    for (uint32_t i = 0; i < picture->layer_count; i++)
+        channels += std::strlen(picture->layers[i].channels);
+    return header + picture->height * (row_overhead + sizeof(float) * channels * picture->width);
 }
 
 size_t exr_write(const Picture *picture, uint32_t threads, uint8_t *file, size_t capacity, char *problem,

@@ -3,12 +3,24 @@
 
 #include "base/report.h"
 
+typedef struct PictureLayer {
+    const char *name;
+    const char *channels; /* A letter for each. */
+    bool holds_ids;       /* As uint32_t. Otherwise floats. */
+    const void *values;   /* A pixel's channels lie together. */
+} PictureLayer;
+
 /* Linear RGB, top row first. */
 typedef struct Picture {
     uint32_t width, height;
     const float *pixels; /* Premultiplied. */
     const float *alpha;  /* NULL if it is opaque. */
     const float *error;  /* Each pixel's noise_error. NULL if it was not measured. */
+    const PictureLayer *layers;
+    uint32_t layer_count;
+    const char *id_names;    /* JSON, if a layer holds ids. */
+    const uint8_t *backdrop; /* Three sRGB levels to put behind the alpha, or NULL. */
+    const char *settings;    /* One line of ASCII that needs no escaping in XML, or NULL. */
 } Picture;
 
 /* Whether `path` names a format, and one that can hold a picture of that size. */
@@ -17,6 +29,9 @@ bool film_check(const char *path, uint32_t width, uint32_t height, Report *repor
 /* The extension picks the format. `exposure` and `view_transform` apply to 8-bit formats alone. */
 bool film_write(const Picture *picture, const char *path, fluence_view_transform view_transform, float exposure,
                 uint32_t threads, Report *report);
+
+/* Each layer as STEM.NAME.npy beside `image`, and the names of ids as STEM.ids.json. */
+bool film_write_layers(const Picture *picture, const char *image, Report *report);
 
 /* Whether the format that `path` names holds linear values, which need no exposure. */
 bool film_is_linear(const char *path);

@@ -57,8 +57,8 @@ bool encode_hdr(Encoding *encoding) {
     RgbeJob job = {picture, encoding_allocate_body(encoding, 2, (size_t)picture->width * picture->height * 4)};
     return job.rgbe &&
            set_header(encoding, arena_format(&encoding->arena, encoding->report,
-                                             "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %u +X %u\n", picture->height,
-                                             picture->width)) &&
+                                             "#?RADIANCE\n# %s\nFORMAT=32-bit_rle_rgbe\n\n-Y %u +X %u\n",
+                                             encoding->comment, picture->height, picture->width)) &&
            parallel_for(encoding->threads, picture->height, encoding_rows_per_task(encoding), pack_rgbe_rows, &job);
 }
 

@@ -9,12 +9,11 @@
 #include <zlib.h>
 
 enum {
-    PIXEL_SIZE = 3,
     CHUNK_HEAD = 8, /* Length and type. */
     CHUNK_TAIL = 4, /* CRC. */
     FILTER_PAETH = 4,
     SYNC_MARKER_SIZE = 16, /* An empty stored block, with room to spare. */
-    FRAME_SIZE = 128,      /* Holds all that comes before the strips, or after. */
+    FRAME_SIZE = 128,      /* Holds all that comes before the strips, or after, but for the comment. */
 };
 
 typedef struct Strips {
@@ -53,12 +52,13 @@ static int paeth_predictor(int left, int above, int corner) {
     return to_left <= to_other ? left : other;
 }
 
-static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, uint8_t *restrict filtered) {
+static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, size_t pixel_size,
+                       uint8_t *restrict filtered) {
     *filtered++ = FILTER_PAETH;
-    for (size_t i = 0; i < PIXEL_SIZE; i++)
+    for (size_t i = 0; i < pixel_size; i++)
         filtered[i] = (uint8_t)(row[i] - above[i]);
-    for (size_t i = PIXEL_SIZE; i < size; i++)
-        filtered[i] = (uint8_t)(row[i] - paeth_predictor(row[i - PIXEL_SIZE], above[i], above[i - PIXEL_SIZE]));
+    for (size_t i = pixel_size; i < size; i++)
+        filtered[i] = (uint8_t)(row[i] - paeth_predictor(row[i - pixel_size], above[i], above[i - pixel_size]));
 }
 
 /* The deflated size, or 0. Runs are the only repeats that a noisy picture has, so nothing else is searched for. */
@@ -88,7 +88,8 @@ static bool encode_strip(void *context, size_t strip, size_t end, uint32_t worke
     size_t rows = strip_rows(strips, strip), stride = strips->row_size - 1;
     for (size_t i = 0, y = strip * strips->rows; i < rows; i++, y++) {
         const uint8_t *row = encoding->levels + y * stride;
-        filter_row(row, y ? row - stride : strips->black_row, stride, filtered + i * strips->row_size);
+        filter_row(row, y ? row - stride : strips->black_row, stride, encoding->channels,
+                   filtered + i * strips->row_size);
     }
     strips->checksums[strip] = adler32_z(1, filtered, rows * strips->row_size);
 
@@ -101,8 +102,14 @@ static bool encode_strip(void *context, size_t strip, size_t end, uint32_t worke
     return true;
 }
 
-static Bytes put_opening(const Picture *picture, uint8_t *start) {
-    uint8_t header[13] = {[8] = 8 /* bits */, [9] = 2 /* RGB */};
+static uint8_t *put_comment(uint8_t *chunk, const char *text) {
+    uint8_t *end = mempcpy(mempcpy(chunk + CHUNK_HEAD, "Comment", sizeof "Comment"), text, strlen(text));
+    return seal_chunk(chunk, "tEXt", (size_t)(end - chunk) - CHUNK_HEAD);
+}
+
+static Bytes put_opening(const Encoding *encoding, uint8_t *start) {
+    const Picture *picture = encoding->picture;
+    uint8_t header[13] = {[8] = 8 /* bits */, [9] = encoding->channels == 4 ? 6 /* RGBA */ : 2 /* RGB */};
     put_integer(header, picture->width);
     put_integer(header + 4, picture->height);
     const uint8_t perceptual_intent = 0, zlib_header[] = {0x78, 0x01};
@@ -110,6 +117,7 @@ static Bytes put_opening(const Picture *picture, uint8_t *start) {
     uint8_t *end = mempcpy(start, "\x89PNG\r\n\x1a\n", 8);
     end = put_chunk(end, "IHDR", header, sizeof header);
     end = put_chunk(end, "sRGB", &perceptual_intent, 1);
+    end = put_comment(end, encoding->comment);
     end = put_chunk(end, "IDAT", zlib_header, sizeof zlib_header);
     return (Bytes){start, (size_t)(end - start)};
 }
@@ -130,19 +138,19 @@ bool encode_png(Encoding *encoding) {
 
     Strips strips = {.encoding = encoding, .rows = encoding_rows_per_task(encoding)};
     strips.count = (picture->height + strips.rows - 1) / strips.rows;
-    strips.row_size = 1 + (size_t)picture->width * PIXEL_SIZE;
+    strips.row_size = 1 + (size_t)picture->width * encoding->channels;
     strips.capacity = CHUNK_HEAD + compressBound(strips.rows * strips.row_size) + SYNC_MARKER_SIZE + CHUNK_TAIL;
     strips.chunks = arena_allocate(arena, strips.count, strips.capacity, report);
     strips.filtered = arena_allocate(arena, encoding->threads, strips.rows * strips.row_size, report);
     strips.black_row = ARENA_NEW(arena, uint8_t, strips.row_size, report);
     strips.checksums = ARENA_NEW(arena, uLong, strips.count, report);
-    uint8_t *frame = arena_allocate(arena, 2, FRAME_SIZE, report);
+    uint8_t *frame = arena_allocate(arena, 2, FRAME_SIZE + strlen(encoding->comment), report);
     if (!strips.chunks || !strips.filtered || !strips.black_row || !strips.checksums || !frame ||
         !encoding_allocate_parts(encoding, strips.count + 2) ||
         !parallel_for(encoding->threads, strips.count, 1, encode_strip, &strips))
         return false;
 
-    encoding->parts[0] = put_opening(picture, frame);
-    encoding->parts[strips.count + 1] = put_closing(&strips, frame + FRAME_SIZE);
+    encoding->parts[0] = put_opening(encoding, frame + FRAME_SIZE);
+    encoding->parts[strips.count + 1] = put_closing(&strips, frame);
     return true;
 }

@@ -58,6 +58,31 @@ static bool allocate_arrays(const Assembly *assembly, const Model *models, Scene
     return true;
 }
 
+/* Nodes are the placements. Each model's materials take the ids after those before it. */
+static bool gather_names(const Assembly *assembly, Model *models, Scene *scene, Report *report) {
+    SceneNames own = scene->material_names, *all = &scene->material_names, *nodes = &scene->node_names;
+    size_t count = own.count;
+    for (uint32_t i = 0; i < assembly->model_count; i++)
+        count += models[i].scene.material_names.count;
+    all->names = ARENA_NEW(&scene->arena, const char *, count, report);
+    nodes->names = ARENA_NEW(&scene->arena, const char *, assembly->placement_count, report);
+    if (!all->names || !nodes->names)
+        return false;
+    for (uint32_t i = 0; i < own.count; i++)
+        all->names[i] = own.names[i];
+    for (uint32_t i = 0; i < assembly->model_count; i++) {
+        Scene *model = &models[i].scene;
+        for (uint32_t k = 0; k < model->material_count; k++)
+            model->materials[k].id += all->count;
+        for (uint32_t k = 0; k < model->material_names.count; k++)
+            all->names[all->count++] = model->material_names.names[k];
+    }
+    for (; nodes->count < assembly->placement_count; nodes->count++)
+        if (!(nodes->names[nodes->count] = arena_format(&scene->arena, report, "Objects[%u]", nodes->count)))
+            return false;
+    return true;
+}
+
 static void adopt_model(Model *model, Scene *scene) {
     model->first_mesh = scene->mesh_count;
     model->first_material = scene->material_count;
@@ -68,12 +93,13 @@ static void adopt_model(Model *model, Scene *scene) {
     scene->image_count += model->scene.image_count;
 }
 
-static void place_model(const Placement *placement, const Model *model, Scene *scene) {
+static void place_model(const Placement *placement, uint32_t node_id, const Model *model, Scene *scene) {
     const Transform *to_world = &placement->to_world;
     for (uint32_t i = 0; i < model->scene.instance_count; i++) {
         SceneInstance instance = model->scene.instances[i];
         instance.to_world = transform_compose(to_world, &instance.to_world);
         instance.mesh += model->first_mesh;
+        instance.node_id = node_id;
         instance.light_only = placement->light_only;
         instance.material = placement->material == MODEL_OWN_MATERIALS ? model->first_material + instance.material
                                                                        : placement->material;
@@ -93,11 +119,12 @@ static void place_all(const Assembly *assembly, Model *models, Scene *scene) {
     for (uint32_t i = 0; i < assembly->placement_count; i++) {
         const Placement *placement = &assembly->placements[i];
         if (placement->shape == SHAPE_MESH)
-            place_model(placement, &models[placement->model], scene);
+            place_model(placement, i + 1, &models[placement->model], scene);
         else
             scene->instances[scene->instance_count++] = (SceneInstance){.to_world = placement->to_world,
                                                                         .shape = placement->shape,
                                                                         .material = placement->material,
+                                                                        .node_id = i + 1,
                                                                         .light_mask = UINT32_MAX,
                                                                         .light_only = placement->light_only};
     }
@@ -107,7 +134,7 @@ bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene 
     Arena scratch = {0};
     Model *models = ARENA_NEW(&scratch, Model, assembly->model_count, report);
     bool ok = models && load_models(assembly, *options, models, scene, report) &&
-              allocate_arrays(assembly, models, scene, report);
+              allocate_arrays(assembly, models, scene, report) && gather_names(assembly, models, scene, report);
     if (ok)
         place_all(assembly, models, scene);
     arena_release(&scratch);

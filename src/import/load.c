@@ -31,6 +31,8 @@ static GltfOptions gltf_conventions(const fluence_scene_options *options, bool i
     float light_scale = in_scene_json ? 1 / LUMENS_PER_WATT : 1;
     return (GltfOptions){.solid_glass = options->glass ? options->glass == FLUENCE_GLASS_SOLID : in_scene_json,
                          .both_sides = options->sides == FLUENCE_SIDES_BOTH,
+                         .keep_uvs = options->keep_uvs,
+                         .ground = options->ground,
                          .smoothstep_spots = in_scene_json,
                          .light_scale = options->has_light_scale ? options->light_scale : light_scale,
                          .allowed_paths = options->allowed_paths,

@@ -2,6 +2,7 @@
 
 #include "scene/bounds.h"
 #include "scene/changes.h"
+#include "scene/ground.h"
 
 #include <float.h>
 
@@ -47,6 +48,11 @@ static bool read_contents(const Motion *motion, Scene *scene, GltfHints *hints, 
     return ok && scene_find_bounds(scene, motion->options.threads, report) && check_extent(scene, report);
 }
 
+/* It stays where the first pose put it. */
+static bool add_ground(const Motion *motion, Scene *scene, Report *report) {
+    return !motion->options.ground || scene_add_ground(scene, motion->base.first_bounds, report);
+}
+
 static void close_motion(SceneMotion *base) {
     Motion *motion = (Motion *)base;
     for (uint32_t i = 0; i < motion->assembly.model_count; i++)
@@ -64,6 +70,7 @@ bool motion_begin(Scene *scene, const Assembly *assembly, GltfOptions options, b
                        .empty = {.path = scene->path,
                                  .materials = scene->materials,
                                  .material_count = scene->material_count,
+                                 .material_names = scene->material_names,
                                  .cameras = scene->cameras,
                                  .camera_count = scene->camera_count},
                        .options = options,
@@ -75,7 +82,7 @@ bool motion_begin(Scene *scene, const Assembly *assembly, GltfOptions options, b
     }
     bool ok = read_contents(motion, scene, hints, report);
     motion->base.first_bounds = scene->bounds;
-    return ok;
+    return ok && add_ground(motion, scene, report);
 }
 
 static void take_contents(Scene *scene, const Scene *posed) {
@@ -102,7 +109,7 @@ bool fluence_scene_pose(fluence_scene *scene, double time, fluence_report *repor
 
     Scene posed = motion->empty;
     motion->options.time = time;
-    motion->failed = !read_contents(motion, &posed, &(GltfHints){0}, report);
+    motion->failed = !read_contents(motion, &posed, &(GltfHints){0}, report) || !add_ground(motion, &posed, report);
     if (motion->failed) {
         arena_release(&posed.arena);
         return false;

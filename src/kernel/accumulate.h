@@ -33,7 +33,7 @@ KERNEL float film_mean(FilmSum sum, double factor) {
 typedef enum FilmPlane {
     PLANE_LIGHT,
     /* When transparent: counts of the camera rays that left the scene and of those that met the ground, and the
-     * luminance that the ground would have if nothing stood on it. */
+     * luminance that the ground would have without the model. */
     PLANE_BACKDROP,
     PLANE_GROUND, /* The light that the ground does have. */
     PLANE_COUNT

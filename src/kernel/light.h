@@ -13,6 +13,7 @@ typedef struct LightSample {
     float pdf;     /* Over solid angle; for a punctual light, the chance of picking it. 0 if the sample failed. */
     Vec3 target;   /* Where the shadow ray ends, unless the light is distant. */
     bool distant, punctual;
+    bool bodily; /* With FEATURE_GROUND: an emitter that is part of the model, and not a lamp. */
 } LightSample;
 
 /* Aims at a point of an emitter. The target stands clear of it, allowing for the shadow ray's own error. Returns the
@@ -93,6 +94,8 @@ KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, u
     sample->radiance = light.strength;
     sample->punctual = (features & FEATURE_PUNCTUAL) && kind >= LIGHT_POINT;
     sample->distant = (features & FEATURE_PUNCTUAL) && kind == LIGHT_DIRECTIONAL;
+    sample->bodily = (features & FEATURE_GROUND) && !sample->punctual &&
+                     !(scene->geometry.instances[light.instance].flags & INSTANCE_LAMP);
     if (sample->distant) {
         sample->direction = vec3_negate(light.b);
         sample->pdf = 1.0f;
@@ -107,7 +110,7 @@ KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, u
 
 KERNEL LightSample light_sample(const KernelScene *scene, LightQuery query, Random2 random, uint32_t features) {
     const LightTree *tree = &scene->light_tree;
-    LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false};
+    LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false, false};
     bool has_listed = features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL);
     float u = unit_float(random.x);
     query.root_count = has_listed ? query.root_count : 1;

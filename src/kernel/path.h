@@ -104,9 +104,9 @@ KERNEL Vec3 radiance_clamped(const Frame *frame, Vec3 radiance) {
     return frame->clamp > 0.0f && largest > frame->clamp ? vec3_scale(radiance, frame->clamp / largest) : radiance;
 }
 
-/* `unshared` gets the luminance that an emitter would give if no scattered ray shared in finding it. */
+/* `open` gets the luminance that the sample would bring if the model were not there. */
 KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, const Path *path, const PathVertex *vertex,
-                              Sampler sampler, ShadowRay *shadow, float *unshared, uint32_t features) {
+                              Sampler sampler, ShadowRay *shadow, float *open, uint32_t features) {
     LightQuery query = light_query(vertex->point.position, path->history.receiver, frame->light_roots);
     LightSample light = light_sample(scene, query, sampler_pair(sampler, DIMENSION_LIGHT), features);
     if (!(light.pdf > 0.0f))
@@ -131,7 +131,7 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
     shadow->start.t_max = light.punctual ? -shadow->start.t_max : shadow->start.t_max;
     shadow->heading.alpha_seed = path_alpha_seed(frame, path->start, path->heading, true);
     shadow->if_clear.radiance = radiance_clamped(frame, radiance);
-    *unshared = luminance(shadow->if_clear.radiance) / (light.distant ? 1.0f : weight * light.pdf);
+    *open = light.bodily ? 0.0f : luminance(shadow->if_clear.radiance);
     shadow->if_clear.pixel = path->start.pixel;
     return vec3_sum(radiance) > 0.0f;
 }
@@ -162,6 +162,13 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
 KERNEL void add_found(const Frame *frame, PathStep *step, const Path *path, Vec3 radiance) {
     Vec3 sum = vec3_add(step->found.radiance, vec3_mul(path->weight.throughput, radiance));
     step->found.radiance = path_bounce(path->heading) ? radiance_clamped(frame, sum) : sum;
+}
+
+/* What the path's next segment would add if it met nothing. */
+KERNEL Vec3 found_in_the_open(const KernelScene *scene, const Frame *frame, const Path *path, uint32_t features) {
+    Vec3 radiance =
+        vec3_add(sky_found(scene, frame, path, features), lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
+    return radiance_clamped(frame, vec3_mul(path->weight.throughput, radiance));
 }
 
 /* Whether the path, if it leaves the scene or meets the ground, is seeing what lies behind a transparent picture. */
@@ -231,8 +238,7 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
     step->continues = path_scatter(frame, path, &vertex, sampler, features);
     /* The same two rays with nothing in their way, so that open ground has no noise. */
     if (catches && step->continues)
-        open += luminance(
-            radiance_clamped(frame, vec3_mul(path->weight.throughput, sky_found(scene, frame, path, features))));
+        open += luminance(found_in_the_open(scene, frame, path, features));
     if (catches)
         step->found.radiance.z = open;
 }

@@ -36,6 +36,10 @@ KERNEL float view_srgb_curve(float linear) {
     return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1.0f / 2.4f) - 0.055f;
 }
 
+KERNEL float srgb_to_linear(float encoded) {
+    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+}
+
 KERNEL Vec3 view_srgb(Vec3 color) {
     Vec3 linear = view_clamp(color, 1.0f);
     return vec3(view_srgb_curve(linear.x), view_srgb_curve(linear.y), view_srgb_curve(linear.z));

@@ -137,7 +137,7 @@ static Instance place_instance(Layout *layout, uint32_t index) {
     const Preparation *preparation = layout->preparation;
     const SceneInstance *source = &preparation->scene->instances[index];
     Transform identity = transform_identity(), to_world = instance_to_world(preparation, index);
-    Instance instance = {.flags = surface_flags(preparation, source->material),
+    Instance instance = {.flags = surface_flags(preparation, source->material) | (source->ground ? INSTANCE_GROUND : 0),
                          .material = source->material,
                          .first_light = NO_INDEX,
                          .light_mask = source->light_mask,
@@ -181,6 +181,7 @@ static uint32_t instance_features(const Instance *instance) {
     return (instance->flags & INSTANCE_ALPHA ? FEATURE_ALPHA : 0) |
            (instance->flags & INSTANCE_PANE ? FEATURE_PANES : 0) |
            (instance->flags & INSTANCE_LAMP ? FEATURE_LAMPS : 0) |
+           (instance->flags & INSTANCE_GROUND ? FEATURE_GROUND : 0) |
            (instance->flags & INSTANCE_SHAPE ? FEATURE_SHAPES : 0) |
            (instance->flags & INSTANCE_SHARED ? FEATURE_INSTANCES : 0) |
            (instance->light_mask != ~0u ? FEATURE_HISTORY : 0);

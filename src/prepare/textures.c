@@ -1,5 +1,7 @@
 #include "prepare/textures.h"
 
+#include "kernel/view_transform.h"
+
 #include <stdlib.h>
 
 enum {
@@ -17,10 +19,6 @@ typedef struct TextureUse {
 typedef struct Decoding {
     float srgb[LEVELS], linear[LEVELS];
 } Decoding;
-
-static float srgb_to_linear(float encoded) {
-    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
-}
 
 static int reading(const TextureUse *use) {
     return (int)texture_reading(use->source->wrap_u, use->source->wrap_v, use->source->nearest, use->srgb);

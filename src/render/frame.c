@@ -1,6 +1,7 @@
 /* One frame from its first sample to its pixels. */
 #include "render/renderer.h"
 
+#include "base/clock.h"
 #include "prepare/frame.h"
 
 static bool check_limit(const char *what, uint32_t value, uint32_t limit, Report *report) {
@@ -25,16 +26,41 @@ static bool check_film_options(const fluence_frame_options *options, Report *rep
 }
 
 static void keep_tally(fluence_stats *stats, const Tally *tally) {
+    double samples = uint_max(stats->samples - stats->samples_resumed, 1);
     stats->rays = tally->rays;
-    stats->generate_ms = tally->generate_ms / stats->samples;
+    stats->generate_ms = tally->generate_ms / samples;
     stats->bounces = tally->bounces;
     stats->bounce_count = tally->bounces ? stats->depth : 0;
     for (uint32_t i = 0; i < stats->bounce_count; i++) {
         fluence_bounce_stats *bounce = &tally->bounces[i];
-        *bounce = (fluence_bounce_stats){bounce->alive_in / stats->samples, bounce->alive_out / stats->samples,
-                                         bounce->intersect_ms / stats->samples, bounce->sort_ms / stats->samples,
-                                         bounce->shade_ms / stats->samples};
+        *bounce = (fluence_bounce_stats){bounce->alive_in / samples, bounce->alive_out / samples,
+                                         bounce->intersect_ms / samples, bounce->sort_ms / samples,
+                                         bounce->shade_ms / samples};
     }
+}
+
+static bool finish_picture(fluence_renderer *renderer, Report *report) {
+    if (!resolve_frame(renderer, report))
+        return false;
+    double start = clock_seconds();
+    if (!render_layers(renderer, report))
+        return false;
+    renderer->stats.render_seconds += clock_seconds() - start;
+    renderer->picture.settings = describe_settings(renderer, &renderer->frame_arena, report);
+    return renderer->picture.settings && denoise_frame(renderer, report);
+}
+
+/* Leaves on the device an empty film, or that of the checkpoint. */
+static bool begin_frame(fluence_renderer *renderer, uint32_t samples, Report *report) {
+    const fluence_frame_options *options = &renderer->frame_options;
+    Schedule schedule = {!options->no_compaction, options->sort_by_material, options->time_stages};
+    renderer->usual_output = renderer->scene->output;
+    renderer->stats.samples_resumed = 0;
+    bool ok = open_denoiser(renderer, report) && resume_open(renderer, samples, report) &&
+              renderer->device->methods->begin_frame(renderer->device, &renderer->frame, schedule, samples, report) &&
+              gather_guides(renderer, report) && resume_restore(renderer, report);
+    checkpoint_close(&renderer->resumption.earlier);
+    return ok;
 }
 
 bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *options, fluence_report *report) {
@@ -48,7 +74,7 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
     View *view = &renderer->view;
     uint32_t samples = sample_limit(renderer);
     uint32_t depth = first_nonzero(options->depth, scene->depth);
-    if (!check_film_options(options, report) || !renderer_resolve_view(renderer, report) ||
+    if (!check_film_options(options, report) || !resume_check_options(options, &samples, report) || !renderer_resolve_view(renderer, report) ||
         !check_limit("number of samples", samples, FLUENCE_MAX_SAMPLES, report) ||
         !check_limit("depth", depth, FLUENCE_MAX_DEPTH, report) ||
         !check_limit("width", view->width, FLUENCE_MAX_IMAGE_SIDE, report) ||
@@ -59,11 +85,10 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
     fluence_bounce_stats *bounces = ARENA_NEW(&renderer->frame_arena, fluence_bounce_stats, depth, report);
     Tally tally = {.bounces = options->time_stages ? bounces : NULL};
     renderer->frame = prepare_frame(&renderer->prepared, view, depth, options);
-    Schedule schedule = {!options->no_compaction, options->sort_by_material, options->time_stages};
     fluence_stats *stats = &renderer->stats;
     stats->samples = stats->bounce_count = 0;
-    if (!bounces || !device->methods->begin_frame(device, &renderer->frame, schedule, samples, report) ||
-        !sample_frame(renderer, samples, &tally, report) || !resolve_frame(renderer, report))
+    if (!bounces || !begin_frame(renderer, samples, report) ||
+        !sample_frame(renderer, samples, &tally, report) || !resume_save_last(renderer, samples, report) || !finish_picture(renderer, report))
         return false;
 
     stats->width = view->width;
@@ -71,7 +96,7 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
     stats->depth = depth;
     stats->peak_device_bytes = device->peak_bytes;
     keep_tally(stats, &tally);
-    renderer->mounted.info.blocked_share = (double)tally.blocked / view->width / view->height / stats->samples;
+    renderer->mounted.info.blocked_share = (double)tally.blocked / view->width / view->height / fmax(stats->mean_samples - stats->samples_resumed, 1);
     renderer->pixels = renderer->picture.pixels;
     return true;
 }

@@ -30,7 +30,7 @@ static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
     uint32_t longest = uint_max(view.width, view.height);
     view.width = uint_max(view.width * METER_SIDE / longest, 1);
     view.height = uint_max(view.height * METER_SIDE / longest, 1);
-    Frame frame = prepare_frame(&renderer->prepared, &view, renderer->stats.depth, &(fluence_frame_options){0});
+    Frame frame = prepare_frame(&renderer->prepared, &view, renderer->frame.depth, &(fluence_frame_options){0});
 
     Device *device = renderer->device;
     float pixels[3 * METER_SIDE * METER_SIDE];
@@ -54,21 +54,39 @@ bool fluence_check_image(const fluence_scene *scene, const fluence_frame_options
            film_check(path, view.width, view.height, report);
 }
 
+bool settle_output(fluence_renderer *renderer, const fluence_output_options *given, bool needs_exposure,
+                   fluence_output_options *output, Report *report) {
+    const fluence_output_options *usual = &renderer->usual_output;
+    *output = given ? *given : (fluence_output_options){0};
+    if (!(output->exposure >= 0 && isfinite(output->exposure)))
+        return report_fail(report, "the exposure must be a positive number");
+    if (output->view_transform == FLUENCE_VIEW_DEFAULT)
+        output->view_transform = usual->view_transform;
+    if (!output->has_background) {
+        output->has_background = usual->has_background;
+        memcpy(output->background, usual->background, sizeof output->background);
+    }
+    if (output->exposure == 0)
+        output->exposure = usual->exposure;
+    if (output->exposure > 0)
+        return true;
+    output->exposure = 1;
+    return !needs_exposure || !renderer->scene->meter_exposure || meter(renderer, &output->exposure, report);
+}
+
 bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,
                          fluence_report *report) {
-    fluence_output_options output = options ? *options : (fluence_output_options){0};
+    fluence_output_options output;
     if (!renderer->pixels)
         return report_fail(report, "%s: nothing has been rendered", path);
-    if (!(output.exposure >= 0 && isfinite(output.exposure)))
-        return report_fail(report, "%s: the exposure must be a positive number", path);
-    if (output.view_transform == FLUENCE_VIEW_DEFAULT)
-        output.view_transform = renderer->scene->output.view_transform;
-    if (output.exposure == 0)
-        output.exposure = renderer->scene->output.exposure;
-    if (output.exposure == 0) {
-        output.exposure = 1;
-        if (renderer->scene->meter_exposure && !film_is_linear(path) && !meter(renderer, &output.exposure, report))
-            return false;
-    }
-    return film_write(&renderer->picture, path, output.view_transform, output.exposure, renderer->options.threads, report);
+    if (!settle_output(renderer, options, !film_is_linear(path), &output, report))
+        return false;
+    Picture picture = renderer->picture;
+    picture.backdrop = output.has_background ? output.background : NULL;
+    return film_write(&picture, path, output.view_transform, output.exposure, renderer->options.threads, report);
+}
+
+bool fluence_write_layers(const fluence_renderer *renderer, const char *image_path, fluence_report *report) {
+    return renderer->pixels ? film_write_layers(&renderer->picture, image_path, report)
+                            : report_fail(report, "%s: nothing has been rendered", image_path);
 }

@@ -185,6 +185,7 @@ static bool add_instances(const Geometry *geometry, const Placement *placement, 
                               .shape = SHAPE_MESH,
                               .mesh = mesh,
                               .material = primitive->material->index,
+                              .node_id = placement->node + 1,
                               .light_group = placement->light_group,
                               .light_mask = placement->light_mask};
     if (!placement->copies) {

@@ -42,10 +42,24 @@ static bool open_document(Document *document) {
            rigid_meshes_create(document);
 }
 
+/* A name that is not a string counts as none. `unlisted` more ids follow those of the list. */
+static bool read_names(Document *document, const char *key, uint32_t unlisted, SceneNames *names) {
+    Json list = document_list(document, key);
+    *names = (SceneNames){SCENE_NEW(document, const char *, json_count(list) + unlisted), json_count(list) + unlisted};
+    for (uint32_t i = 0; names->names && i < json_count(list); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(list.value, i), "name"));
+        if (name && !(names->names[i] = arena_format(&document->scene->arena, document->source.report, "%s", name)))
+            return false;
+    }
+    return document_ok(document);
+}
+
 static bool read_pose(Document *document, GltfHints *hints) {
     NodeTree tree;
     return animation_apply(document) && nodes_read(document, &tree) && fixtures_read(document, &tree) &&
-           (!hints || hints_read(document, hints)) && read_contents(document, &tree);
+           (!hints || hints_read(document, hints)) && read_contents(document, &tree) &&
+           read_names(document, "nodes", 0, &document->scene->node_names) &&
+           read_names(document, "materials", 1, &document->scene->material_names);
 }
 
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report) {

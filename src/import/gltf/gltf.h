@@ -12,6 +12,8 @@ typedef struct GltfOptions {
     bool smoothstep_spots; /* In place of glTF's squared ramp. */
     float light_scale;     /* Multiplies punctual lights. It has no default: 0 darkens them. */
     bool skip_materials;   /* The caller replaces them all: every instance gets one default, and no image is read. */
+    bool keep_uvs;         /* Read TEXCOORD_0 where the material reads no set. */
+    bool ground;           /* Not for the reader: whoever completes the scene adds it. */
     const char *const *allowed_paths; /* Folders that the file may read from besides its own. */
     size_t allowed_path_count;
     uint32_t threads;

@@ -259,6 +259,7 @@ const MaterialUse *materials_use(Materials *materials, Json primitive) {
         use->index = document->scene->material_count++;
         Reader reader = {&materials->images, &document->scene->materials[use->index], use};
         *reader.material = scene_default_material();
+        reader.material->id = (uint32_t)(use - materials->uses) + 1;
         read_material(&reader, json, document->options);
     }
     return use;

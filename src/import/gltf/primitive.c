@@ -124,6 +124,11 @@ static bool read_paint(const Vertices *vertices, const MaterialUse *material, Sc
                                         "it lacks the %s that its material reads, so (0, 0) is used", name))
             return false;
     }
+    if (!material->uv_set_count && vertices->document->options->keep_uvs) {
+        if (!read_shading(vertices, "TEXCOORD_0", FORM_VEC2, &elements))
+            return false;
+        mesh->uvs[0] = (const Vec2 *)elements.floats;
+    }
     if (vertices->document->options->skip_materials)
         return true;
     if (!read_shading(vertices, "COLOR_0", FORM_COLOR, &elements))
