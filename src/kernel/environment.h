@@ -34,8 +34,8 @@ KERNEL float square_to_solid_angle_pdf(float pdf, float sine) {
 
 KERNEL SkyValue environment_eval(const Environment *sky, Vec3 direction) {
     float sine = sqrtf(square(direction.x) + square(direction.z));
-    float u = 0.5f + atan2f(direction.z, direction.x) * (0.5f * INV_PI) - sky->rotation;
-    float v = atan2f(sine, direction.y) * INV_PI;
+    float u = 0.5f + angle_of(direction.z, direction.x) * (0.5f * INV_PI) - sky->rotation;
+    float v = angle_of(sine, direction.y) * INV_PI;
     Vec2 place = vec2(saturate(u - floorf(u)) * (float)sky->width, saturate(v) * (float)sky->height);
 
     uint32_t x = uint_min((uint32_t)place.x, sky->width - 1), y = uint_min((uint32_t)place.y, sky->height - 1);

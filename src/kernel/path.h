@@ -136,9 +136,11 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
     return vec3_sum(radiance) > 0.0f;
 }
 
-/* A path under this throughput plays roulette for the right to go on at it. Of the rules tried on the benchmark's
- * scenes, from the first bounce or later and linear or by the square root, this has the least time to equal error. */
-#define ROULETTE_THROUGHPUT (1.0f / 6.0f)
+/* A path under this throughput plays roulette for the right to go on at it. Early rays are spared, since they still
+ * carry direct light. Of the rules tried on open and closed scenes, this one's worst time to equal error was least. */
+KERNEL float roulette_throughput(uint32_t bounce) {
+    return float_min((float)(bounce + 1) / 24.0f, 1.0f / 6.0f);
+}
 
 KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *vertex, Sampler sampler, uint32_t features) {
     BsdfSample sample = vertex_sample(vertex, sampler, features);
@@ -146,7 +148,9 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
     if (!(vec3_sum(throughput) > 0.0f))
         return false;
 
-    float survival = frame->roulette ? float_min(vec3_largest(throughput) / ROULETTE_THROUGHPUT, 1.0f) : 1.0f;
+    float survival = frame->roulette
+                         ? float_min(vec3_largest(throughput) / roulette_throughput(path_bounce(path->heading)), 1.0f)
+                         : 1.0f;
     if (survival < 1.0f && sampler_float(sampler, DIMENSION_ROULETTE) >= survival)
         return false;
 
@@ -187,6 +191,10 @@ KERNEL Contribution backdrop_found(const Frame *frame, uint32_t pixel, float mis
 KERNEL Contribution blocked_found(const Frame *frame, const Path *path) {
     return backdrop_found(frame, path->start.pixel, path_shows_backdrop(frame, path) ? (float)FILM_BLOCKED : 0.0f, 0.0f,
                           0.0f);
+}
+
+KERNEL uint32_t path_step_features(const KernelScene *scene, const Frame *frame) {
+    return scene->features | (frame->conserving ? 0 : FEATURE_RARE);
 }
 
 /* Takes a path over the segment that ended in `hit`. If the step `continues`, `path` is its next segment. */

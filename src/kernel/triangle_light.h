@@ -35,8 +35,8 @@ KERNEL TriangleView triangle_view(const Light *light, Vec3 from) {
 /* Van Oosterom and Strackee 1983. */
 KERNEL float triangle_solid_angle(const TriangleView *view) {
     float a = vec3_length(view->a), b = vec3_length(view->b), c = vec3_length(view->c);
-    return 2.0f * atan2f(view->volume, a * b * c + vec3_dot(view->a, view->b) * c + vec3_dot(view->b, view->c) * a +
-                                           vec3_dot(view->c, view->a) * b);
+    return 2.0f * angle_of(view->volume, a * b * c + vec3_dot(view->a, view->b) * c + vec3_dot(view->b, view->c) * a +
+                                             vec3_dot(view->c, view->a) * b);
 }
 
 /* Arvo 1995: the first number cuts off that share of the solid angle along the edge from a to c, and the second picks

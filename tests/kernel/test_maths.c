@@ -32,6 +32,16 @@ static void differences_of_products_survive_cancellation(void **state) {
     }
 }
 
+static void angles_match_the_library(void **state) {
+    (void)state;
+    for (int i = -2000; i <= 2000; i++) {
+        float y = 3 * sinf((float)i * PI / 2001), x = 3 * cosf((float)i * PI / 2001);
+        assert_near(angle_of(y, x), atan2((double)y, (double)x), 4e-7);
+    }
+    assert_near(angle_of(1e-6f, 1), 1e-6, 1e-12);
+    assert_near(angle_of(0, 0), 0, 0);
+}
+
 static void vectors_of_any_size_normalize(void **state) {
     (void)state;
     for (int exponent = -35; exponent <= 35; exponent += 5) {
@@ -131,6 +141,7 @@ static void disks_and_triangles_are_even(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(differences_of_products_survive_cancellation),
+        cmocka_unit_test(angles_match_the_library),
         cmocka_unit_test(vectors_of_any_size_normalize),
         cmocka_unit_test(bases_are_orthonormal_and_right_handed),
         cmocka_unit_test(directions_survive_packing),

@@ -64,7 +64,7 @@ static void sort(Wave *wave, const WaveJob *job) {
     qsort(wave->slots, wave->slot_count, sizeof *wave->slots, compare_slots);
 }
 
-FOR_EACH_PROCESSOR static void shade(Wave *wave, const WaveJob *job) {
+KERNEL void shade_with(Wave *wave, const WaveJob *job, uint32_t features) {
     const KernelScene *scene = job->tracer->scene;
     uint32_t kept = 0;
     wave->alive = wave->shadow_count = 0;
@@ -75,7 +75,7 @@ FOR_EACH_PROCESSOR static void shade(Wave *wave, const WaveJob *job) {
         PathStep step;
         step.continues = false;
         if (wave->slots[i] != FINISHED) {
-            path_step(scene, job->frame, &wave->paths[index], wave->hits[index], &step, FEATURE_ALL);
+            path_step(scene, job->frame, &wave->paths[index], wave->hits[index], &step, features);
             deposit(job, step.found);
             if (step.has_shadow)
                 wave->shadows[wave->shadow_count++] = step.shadow;
@@ -85,6 +85,28 @@ FOR_EACH_PROCESSOR static void shade(Wave *wave, const WaveJob *job) {
             wave->slots[kept++] = step.continues ? index : FINISHED;
     }
     wave->slot_count = kept;
+}
+
+/* Each variant is a function of its own: GCC compiles one that holds several a tenth slower. */
+#define SHADE_VARIANT(name, features)                                                                                  \
+    FOR_EACH_PROCESSOR static void name(Wave *wave, const WaveJob *job) {                                              \
+        shade_with(wave, job, features);                                                                               \
+    }
+SHADE_VARIANT(shade_plain_room, VARIANT_PLAIN_ROOM)
+SHADE_VARIANT(shade_glowing_model, VARIANT_GLOWING_MODEL)
+SHADE_VARIANT(shade_common, VARIANT_COMMON)
+SHADE_VARIANT(shade_anything, FEATURE_ALL)
+
+static void shade(Wave *wave, const WaveJob *job) {
+    uint32_t needed = path_step_features(job->tracer->scene, job->frame);
+    if (!(needed & ~(uint32_t)VARIANT_PLAIN_ROOM))
+        shade_plain_room(wave, job);
+    else if (!(needed & ~(uint32_t)VARIANT_GLOWING_MODEL))
+        shade_glowing_model(wave, job);
+    else if (!(needed & ~(uint32_t)VARIANT_COMMON))
+        shade_common(wave, job);
+    else
+        shade_anything(wave, job);
 }
 
 /* Adds the milliseconds since `*mark` to `*total`, and moves the mark. */

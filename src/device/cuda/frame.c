@@ -117,8 +117,10 @@ bool gpu_begin_frame(Device *device, const Frame *frame, Schedule schedule, uint
     odd->round = (Round *)even->last_round;
     odd->last_round = even->round;
 
-    bool ok = cuda_check(cudaMemsetAsync(film, 0, film_bytes(&frame->film), gpu->stream), "clearing the film", report) &&
-              (!gpu->optix || optix_begin_frame(gpu->optix, gpu->wavefronts, &gpu->frame_memory, report));
+    bool ok =
+        cuda_check(cudaMemsetAsync(film, 0, film_bytes(&frame->film), gpu->stream), "clearing the film", report) &&
+        (!gpu->optix || optix_begin_frame(gpu->optix, gpu->wavefronts, &gpu->frame_memory, report)) &&
+        gpu_load_kernels(gpu, report);
     device->peak_bytes = gpu->budget.peak;
     return ok;
 }
@@ -128,7 +130,8 @@ bool gpu_read_film(Device *device, double factor, float *pixels, Report *report)
     Gpu *gpu = (Gpu *)device;
     const Wavefront *wavefront = &gpu->wavefronts[0];
     float *staging = (float *)wavefront->paths.starts;
-    size_t total = (size_t)3 * film_pixel_count(&gpu->film.layout), piece = (size_t)wavefront->capacity * SLOT_BYTES / sizeof(float);
+    size_t total = (size_t)3 * film_pixel_count(&gpu->film.layout),
+           piece = (size_t)wavefront->capacity * SLOT_BYTES / sizeof(float);
     for (size_t done = 0; done < total; done += piece) {
         size_t count = total - done < piece ? total - done : piece;
         launch_film_means(wavefront->film + done, (uint32_t)count, factor, staging, gpu->stream);

@@ -58,5 +58,7 @@ bool gpu_label(Device *device, const LabelImages *images, Report *report);
 bool gpu_guide(Device *device, const GuideImages *images, Report *report);
 
 bool gpu_launch_trace(Gpu *gpu, uint32_t parity, Report *report);
+/* The driver loads a kernel when it is first launched. An empty round keeps that out of the first sample's time. */
+bool gpu_load_kernels(Gpu *gpu, Report *report);
 bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report);
 bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);

@@ -99,6 +99,10 @@ static bool render_batch_through_lens(Gpu *gpu, Batch batch, Tally *tally, Repor
     return true;
 }
 
+bool gpu_load_kernels(Gpu *gpu, Report *report) {
+    return render_batch(gpu, (Batch){.sample_count = 1}, &(Tally){0}, report);
+}
+
 bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report) {
     Gpu *gpu = (Gpu *)device;
     uint32_t pixels = device->active_pixels, most = UINT32_MAX / pixels;

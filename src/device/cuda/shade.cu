@@ -2,6 +2,9 @@
 #include "device/cuda/queue.cuh"
 #include "device/cuda/variants.cuh"
 
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+
 enum : uint32_t {
     BLOCK_SIZE = 128
 };
@@ -16,12 +19,38 @@ static __device__ __forceinline__ bool load_path(const Wavefront &wavefront, uin
     return path->start.pixel != PATH_FINISHED;
 }
 
+// Of amounts up to FILM_SMALL, in two parts that the warp's 32-bit adder can hold.
+static __device__ __forceinline__ FilmSum warp_sum(FilmSum amount) {
+    namespace groups = cooperative_groups;
+    auto warp = groups::tiled_partition<WARP_SIZE>(groups::this_thread_block());
+    FilmSum high = groups::reduce(warp, static_cast<uint32_t>(amount >> 24), groups::plus<uint32_t>());
+    return (high << 24) + groups::reduce(warp, static_cast<uint32_t>(amount) & 0xffffffu, groups::plus<uint32_t>());
+}
+
+// A warp of camera rays that see the sky or a lamp holds one or two pixels, and its atomics would queue up on them.
+static __device__ __forceinline__ void deposit_together(const Wavefront &wavefront, Contribution light) {
+    float scale = wavefront.scene.film_scale;
+    bool joins = vec3_sum(light.radiance) > 0.0f && vec3_largest(light.radiance) * scale < FILM_SMALL;
+    uint32_t lanes = __ballot_sync(WHOLE_WARP, joins), lane = threadIdx.x % WARP_SIZE;
+    for (int pixels = __popc(lanes) >= WARP_SIZE / 2 ? 2 : 0; pixels > 0 && lanes; pixels--) {
+        uint32_t pixel = __shfl_sync(WHOLE_WARP, light.pixel, __ffs(lanes) - 1);
+        bool joined = joins && light.pixel == pixel;
+        Vec3 own = joined ? light.radiance : vec3_all(0.0f);
+        FilmSum red = warp_sum(film_amount(own.x, scale)), green = warp_sum(film_amount(own.y, scale));
+        FilmSum blue = warp_sum(film_amount(own.z, scale));
+        if (lane < 3)
+            atomicAdd(wavefront.film + size_t{3} * pixel + lane, lane == 0 ? red : lane == 1 ? green : blue);
+        light.radiance = joined ? vec3_all(0.0f) : light.radiance;
+        lanes &= ~__ballot_sync(WHOLE_WARP, joined);
+    }
+    deposit(wavefront, light);
+}
+
 // As many as fit without spilling. Shading waits on memory, so every further warp helps.
 template <uint32_t Features>
-constexpr uint32_t RESIDENT_BLOCKS = Features &FEATURES_OF_LAYERS ? 3
-                                     : Features &FEATURE_RARE     ? 4
-                                     : Features &FEATURE_EMITTERS ? 5
-                                                                  : 7;
+constexpr uint32_t RESIDENT_BLOCKS = (Features & FEATURES_OF_LAYERS) ? 3
+                                     : (Features &FEATURE_EMITTERS)  ? 4
+                                                                     : 7;
 
 template <uint32_t Features>
 static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
@@ -34,15 +63,15 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
     bool present = slot < slot_count;
     Path path;
     PathStep step;
+    step.found = Contribution{};
     step.has_shadow = step.continues = false;
     if (present) {
         slot = wavefront.order ? wavefront.order[slot] : slot;
         Hit hit = stream_in(&wavefront.hits[slot]);
-        if (load_path<Features>(wavefront, slot, &path)) {
+        if (load_path<Features>(wavefront, slot, &path))
             path_step(&wavefront.scene, &wavefront.frame, &path, hit, &step, Features);
-            deposit(wavefront, step.found);
-        }
     }
+    deposit_together(wavefront, step.found);
 
     uint32_t continuing = __ballot_sync(WHOLE_WARP, step.continues);
     uint32_t shadowing = __ballot_sync(WHOLE_WARP, step.has_shadow);
@@ -67,14 +96,8 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
 }
 
 void launch_shade(const Wavefront *wavefront, cudaStream_t stream) {
-    constexpr uint32_t PLAIN_ROOM = FEATURE_LIGHT_CHOICE | FEATURE_EMITTERS | FEATURE_SHAPES;
-    constexpr uint32_t MODEL_UNDER_SKY = FEATURE_TEXTURES | FEATURE_ALPHA | FEATURE_ENVIRONMENT;
-    constexpr uint32_t GLOWING_MODEL = MODEL_UNDER_SKY | FEATURE_EMITTERS | FEATURE_LIGHT_CHOICE;
-    constexpr uint32_t COMMON = GLOWING_MODEL | FEATURE_TRANSMISSION | FEATURE_PUNCTUAL | FEATURE_PANES;
-    constexpr uint32_t UNLAYERED = FEATURE_ALL & ~FEATURES_OF_LAYERS;
-    uint32_t needed = wavefront->scene.features | (wavefront->frame.conserving ? 0 : FEATURE_RARE);
-    with_features<PLAIN_ROOM, MODEL_UNDER_SKY, GLOWING_MODEL, COMMON, UNLAYERED, FEATURE_ALL>(
-        needed, [&](auto features) {
-            shade<features()><<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
-        });
+    with_features<VARIANT_PLAIN_ROOM, VARIANT_MODEL_UNDER_SKY, VARIANT_GLOWING_MODEL, VARIANT_COMMON, VARIANT_UNLAYERED,
+                  FEATURE_ALL>(path_step_features(&wavefront->scene, &wavefront->frame), [&](auto features) {
+        shade<features()><<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
+    });
 }
