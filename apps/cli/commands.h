@@ -5,6 +5,7 @@
 #include "options.h"
 
 bool run_render(const Options *options, Messages *messages);
+bool run_merge(const Options *options, Messages *messages);
 bool run_info(const Options *options, Messages *messages);
 bool run_list(Messages *messages);
 void print_devices(void);

@@ -111,16 +111,43 @@ static bool read_float_above_zero(const Flag *flag, const char *text, void *fiel
     return read_float(flag, text, field) && *(float *)field > 0;
 }
 
-static bool read_point(const Flag *flag, const char *text, void *field) {
-    (void)flag;
-    double *point = field;
-    for (int i = 0; i < 2; i++) {
-        text = scan_number(text, &point[i]);
+static bool is_list(const char *text, int count, double *numbers) {
+    for (int i = 0; i < count - 1; i++) {
+        text = scan_number(text, &numbers[i]);
         if (!text || *text != ',')
             return false;
         text++;
     }
-    return is_end(scan_number(text, &point[2]));
+    return is_end(scan_number(text, &numbers[count - 1]));
+}
+
+static bool read_point(const Flag *flag, const char *text, void *field) {
+    (void)flag;
+    return is_list(text, 3, field);
+}
+
+static bool read_intrinsics(const Flag *flag, const char *text, void *field) {
+    (void)flag;
+    double k[4] = {0};
+    bool ok = is_list(text, 4, k);
+    *(fluence_intrinsics *)field = (fluence_intrinsics){k[0], k[1], k[2], k[3]};
+    return ok && k[0] > 0 && k[1] > 0;
+}
+
+static bool read_pose(const Flag *flag, const char *text, void *field) {
+    (void)flag;
+    double m[16] = {0};
+    bool ok = is_list(text, 12, m) || (is_list(text, 16, m) && m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1);
+    memcpy(field, m, 12 * sizeof *m);
+    return ok;
+}
+
+static bool read_lens(const Flag *flag, const char *text, void *field) {
+    fluence_camera_options *camera = field;
+    if (read_choice(flag, text, &camera->lens))
+        return true;
+    camera->lens = FLUENCE_LENS_REAL;
+    return read_text(flag, text, &camera->lens_file);
 }
 
 static bool read_bytes(const Flag *flag, const char *text, void *field) {
@@ -152,6 +179,14 @@ static bool read_frames(const Flag *flag, const char *text, void *field) {
     Sequence *sequence = field;
     const char *rest = scan_integer(text, 0, LAST_FRAME, &sequence->first);
     return rest && *rest == ':' && is_end(scan_integer(rest + 1, sequence->first, LAST_FRAME, &sequence->last));
+}
+
+static bool read_samples(const Flag *flag, const char *text, void *field) {
+    (void)flag;
+    fluence_checkpoint_options *part = field;
+    const char *rest = scan_integer(text, 0, FLUENCE_MAX_SAMPLES, &part->first_sample);
+    return rest && *rest == ':' &&
+           is_end(scan_integer(rest + 1, part->first_sample + 1, FLUENCE_MAX_SAMPLES, &part->end_sample));
 }
 
 static bool read_device(const Flag *flag, const char *text, void *field) {
@@ -198,9 +233,13 @@ const ValueKind VALUE_DOUBLE_FROM_ZERO = {read_double_from_zero, "a number, 0 or
 const ValueKind VALUE_DOUBLE_ABOVE_ZERO = {read_double_above_zero, "a number above 0"};
 const ValueKind VALUE_FIELD_OF_VIEW = {read_field_of_view, "degrees above 0 and below 180"};
 const ValueKind VALUE_POINT = {read_point, "three numbers, as in 0,1.5,-4"};
+const ValueKind VALUE_INTRINSICS = {read_intrinsics, "FX,FY,CX,CY in pixels, with FX and FY above 0"};
+const ValueKind VALUE_POSE = {read_pose, "a matrix by rows: 12 numbers with commas, or 16 that end in 0,0,0,1"};
+const ValueKind VALUE_LENS = {read_lens, "pinhole, thin, or a lens's name or file"};
 const ValueKind VALUE_BYTES = {read_bytes, "bytes with an optional K, M or G, as in 1.5G"};
 const ValueKind VALUE_RESOLUTION = {read_resolution, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FLUENCE_MAX_IMAGE_SIDE)};
 const ValueKind VALUE_FRAMES = {read_frames, "FIRST:LAST, in order, each from 0 to " TEXT_OF(LAST_FRAME)};
+const ValueKind VALUE_SAMPLES = {read_samples, "FIRST:END, as in 0:256 and then 256:512 (--spp takes a count)"};
 const ValueKind VALUE_DEVICE = {read_device, "auto, cpu, cuda or cuda:N"};
 const ValueKind VALUE_ENVIRONMENT = {read_environment, "a file, R,G,B of 0 or more, studio or none"};
 

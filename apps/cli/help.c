@@ -18,6 +18,7 @@ void print_help(void) {
          "\n"
          "  fluence render SCENE [flags]   write an image\n"
          "  fluence info SCENE [--json]    what is in a scene, and every warning\n"
+         "  fluence merge PART... -o FILE  sum the parts that --samples rendered\n"
          "  fluence devices                what can render here; for what cannot, why\n"
          "\n"
          "SCENE is a .gltf, .glb or scene .json file, or a name from --list. For example:\n"

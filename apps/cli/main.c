@@ -1,3 +1,4 @@
+#include "cameras.h"
 #include "commands.h"
 
 #include <errno.h>
@@ -14,6 +15,8 @@ static bool run(const Options *options, Messages *messages) {
         return run_list(messages);
     else if (options->command == COMMAND_DEVICES)
         print_devices();
+    else if (options->command == COMMAND_MERGE)
+        return run_merge(options, messages);
     else
         return options->command == COMMAND_INFO ? run_info(options, messages) : run_render(options, messages);
     return true;
@@ -28,7 +31,7 @@ int main(int argc, char **argv) {
     bool ok = options_parse(&options, argc, argv);
     if (ok) {
         Messages messages = {.report = fluence_report_create(options.strict)};
-        ok = messages.report ? run(&options, &messages) : fail("out of memory");
+        ok = messages.report ? cameras_read(&options, &messages) && run(&options, &messages) : fail("out of memory");
     }
     options_release(&options);
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)

@@ -8,6 +8,7 @@ typedef enum Command {
     COMMAND_RENDER,
     COMMAND_INFO,
     COMMAND_DEVICES,
+    COMMAND_MERGE,
     COMMAND_VIEW
 } Command;
 
@@ -31,8 +32,10 @@ typedef struct Options {
     const char *scene_name;
     bool help, version, list, headless, json, strict;
     PathList images, allowed_paths;
+    PathList arguments; /* All that are not flags or the command. */
     const char *stats_path;
-    Sequence sequence; /* A single frame, 0, unless the scene is animated. */
+    const char *camera_file, *cameras_path; /* To read, and to write. */
+    Sequence sequence;                      /* A single frame, 0, unless the scene is animated. */
     fluence_scene_options scene;
     fluence_renderer_options renderer;
     fluence_frame_options frame;

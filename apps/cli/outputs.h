@@ -1,24 +1,32 @@
 /* Where a render's files go. */
 #pragma once
 
+#include "cameras.h"
 #include "console.h"
 #include "options.h"
 #include "summary.h"
 
+#include <limits.h>
 #include <time.h>
+
+/* Longer than any path, so that a name cut short here is refused and not written. */
+typedef char OutputPath[PATH_MAX + 1];
 
 typedef struct Outputs {
     const Options *options;
-    const fluence_scene *scene;
+    const fluence_scene *scene; /* NULL in a merge. */
     const char *scene_name;
     uint32_t frame;
     time_t started; /* For the automatic name. */
+    CameraLog *cameras;
 } Outputs;
 
 /* Refuses, before any rendering, a file of any frame that cannot be written or is also an input or another output. */
 bool outputs_check(const Outputs *outputs, Messages *messages);
 /* Tries every image even if one fails, since the render cannot be had back. */
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages);
+/* Fills `path` and returns it, or returns NULL without --checkpoint. */
+const char *outputs_checkpoint(const Outputs *outputs, OutputPath path);
 /* Does nothing without --stats. */
 bool outputs_write_stats(const Outputs *outputs, const Summary *summary, Messages *messages);
 /* Standard output, unless an image or the statistics are going there. */

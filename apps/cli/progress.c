@@ -34,7 +34,7 @@ bool progress_stop_requested(void) {
 
 static void describe(const fluence_progress *progress, char *text, size_t size) {
     unsigned done = progress->samples_done, total = progress->samples_total;
-    unsigned long left = (unsigned long)ceil(progress->seconds * (total - done) / done);
+    unsigned long left = (unsigned long)ceil(progress->seconds * (total - done) / (done - progress->samples_resumed));
     size_t used = (size_t)snprintf(text, size, "%3u%%  %u/%u spp  ", (unsigned)(100.0 * done / total), done, total);
     if (left >= 3600)
         snprintf(text + used, size - used, "%lu:%02lu:%02lu left", left / 3600, left / 60 % 60, left % 60);

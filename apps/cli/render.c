@@ -4,8 +4,12 @@
 #include "progress.h"
 #include "summary.h"
 
-static bool render_frame(const Options *options, fluence_renderer *renderer, Messages *messages) {
+static bool render_frame(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {
+    const Options *options = outputs->options;
     fluence_frame_options frame = options->frame;
+    OutputPath checkpoint;
+    frame.checkpoint.path = outputs_checkpoint(outputs, checkpoint);
+    frame.checkpoint.output = &options->output;
     ProgressDisplay display;
     progress_begin(&display, &frame);
     bool ok = fluence_render(renderer, &frame, messages->report);
@@ -14,7 +18,10 @@ static bool render_frame(const Options *options, fluence_renderer *renderer, Mes
         return false;
     uint32_t samples = fluence_renderer_stats(renderer).samples;
     if (samples < display.samples_wanted)
-        print_line(stderr, "note: ", "stopped after %u of %u samples", samples, display.samples_wanted);
+        print_line(stderr, "note: ", "stopped after %u of %u samples%s", samples, display.samples_wanted,
+                   frame.checkpoint.path ? "; the same command resumes" : "");
+    if (frame.checkpoint.end_sample)
+        print_line(stderr, "wrote ", "%s", checkpoint);
     return samples > 0 || fail("%s: stopped before the first sample", options->scene_name);
 }
 
@@ -22,9 +29,11 @@ static bool render_frame(const Options *options, fluence_renderer *renderer, Mes
 static bool make_frame(const Outputs *outputs, fluence_renderer *renderer, double start, double loaded,
                        Messages *messages) {
     const Options *options = outputs->options;
-    if (!render_frame(options, renderer, messages))
+    if (!render_frame(outputs, renderer, messages))
         return false;
     double rendered = monotonic_seconds();
+    if (outputs->frame == options->sequence.first)
+        cameras_print_lens(renderer);
     if (!outputs_write_images(outputs, renderer, messages))
         return false;
     double written = monotonic_seconds();
@@ -58,7 +67,9 @@ static bool make_later_frames(Outputs *outputs, fluence_scene *scene, fluence_re
 
 bool run_render(const Options *options, Messages *messages) {
     double start = monotonic_seconds();
-    Outputs outputs = {.options = options, .frame = options->sequence.first, .started = time(NULL)};
+    CameraLog cameras = {0};
+    Outputs outputs = {
+        .options = options, .frame = options->sequence.first, .started = time(NULL), .cameras = &cameras};
 
     /* First, so that the GPU starts while the scene loads. */
     fluence_renderer *renderer = fluence_renderer_create(&options->renderer, messages->report);
@@ -72,5 +83,5 @@ bool run_render(const Options *options, Messages *messages) {
     return outputs_check(&outputs, messages) &&
            end_stage(messages, fluence_renderer_set_scene(renderer, scene, messages->report)) &&
            make_frame(&outputs, renderer, start, loaded, messages) &&
-           make_later_frames(&outputs, scene, renderer, messages);
+           make_later_frames(&outputs, scene, renderer, messages) && cameras_write(&cameras, options, messages);
 }

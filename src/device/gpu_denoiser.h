@@ -13,7 +13,7 @@ typedef struct NoisyPicture {
 
 typedef struct GpuDenoiser GpuDenoiser;
 
-/* If it cannot be had, `problem` gives the cause. `device` must outlive it. */
+/* If it cannot be had, `problem` gives the cause. `device` is a GPU, and must outlive it. */
 GpuDenoiser *gpu_denoiser_open(Device *device, char problem[DEVICE_PROBLEM_SIZE]);
 bool gpu_denoiser_run(GpuDenoiser *denoiser, const NoisyPicture *picture, Report *report);
 void gpu_denoiser_close(GpuDenoiser *denoiser);

@@ -2,8 +2,6 @@
 
 #include "base/threads.h"
 
-#include <stdio.h>
-
 /* The networks work in half floats, and were trained on pictures of ordinary brightness. So the colour is brought to a
  * typical level of about 1, and whatever is still above this is a light or a stray sample, and is limited. */
 #define BRIGHTEST 1e4f
@@ -17,9 +15,8 @@ bool denoiser_open(Denoiser *denoiser, Device *device, uint32_t threads, Report 
         return true;
     char optix_problem[DEVICE_PROBLEM_SIZE] = "no GPU is in use", oidn_problem[DEVICE_PROBLEM_SIZE];
     denoiser->threads = threads;
-    denoiser->optix = device ? gpu_denoiser_open(device, optix_problem) : NULL;
+    denoiser->optix = strcmp(device->id, "cpu") != 0 ? gpu_denoiser_open(device, optix_problem) : NULL;
     if (denoiser->optix) {
-        snprintf(denoiser->name, sizeof denoiser->name, "OptiX");
         report_note(report, "denoiser-chosen", "denoising with OptiX on %s", device->id);
         return true;
     }
@@ -30,8 +27,9 @@ bool denoiser_open(Denoiser *denoiser, Device *device, uint32_t threads, Report 
                            "denoiser's archive beside the program's, or set FLUENCE_OIDN to a libOpenImageDenoise.so.2 "
                            "(Open Image Denoise: %s; OptiX: %s)",
                            oidn_problem, optix_problem);
-    oidn_describe(denoiser->oidn, denoiser->name, sizeof denoiser->name);
-    report_note(report, "denoiser-chosen", "denoising with %s; not with OptiX: %s", denoiser->name, optix_problem);
+    char name[64];
+    oidn_describe(denoiser->oidn, name, sizeof name);
+    report_note(report, "denoiser-chosen", "denoising with %s; not with OptiX: %s", name, optix_problem);
     return true;
 }
 

@@ -8,10 +8,9 @@ typedef struct Denoiser {
     GpuDenoiser *optix;
     Oidn *oidn;
     uint32_t threads;
-    char name[64];
 } Denoiser;
 
-/* OptiX's on `device`, which may be NULL, or else Open Image Denoise. Notes which. Does nothing to an open one. */
+/* OptiX's on `device` if that is a GPU, or else Open Image Denoise. Notes which. Does nothing to an open one. */
 bool denoiser_open(Denoiser *denoiser, Device *device, uint32_t threads, Report *report);
 /* Any values may go in, and finite ones that are not negative come out. */
 bool denoiser_run(const Denoiser *denoiser, const NoisyPicture *picture, Report *report);

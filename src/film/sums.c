@@ -51,6 +51,14 @@ bool film_resolve(const Film *film, uint32_t samples, uint32_t threads, Arena *a
     return film_check_saturation((float *)job.colors, 3 * count, report);
 }
 
+double film_mean_samples(const Film *film, uint32_t samples) {
+    uint32_t count = film_pixel_count(&film->layout);
+    uint64_t total = 0;
+    for (uint32_t i = 0; film->noise && i < count; i++)
+        total += film_pixel_samples(film, i, samples);
+    return film->noise ? (double)total / count : samples;
+}
+
 bool film_check_saturation(float *values, size_t count, Report *report) {
     size_t saturated = 0;
     for (size_t i = 0; i < count; i++)

@@ -12,5 +12,8 @@ bool film_allocate(Film *film, FilmLayout layout, Arena *arena, Report *report);
  * pixels that have not retired. */
 bool film_resolve(const Film *film, uint32_t samples, uint32_t threads, Arena *arena, Picture *picture, Report *report);
 
+/* Over all pixels. */
+double film_mean_samples(const Film *film, uint32_t samples);
+
 /* Takes off the sign by which film_mean marks a saturated sum, and warns of any. */
 bool film_check_saturation(float *values, size_t count, Report *report);

@@ -39,6 +39,7 @@ void fluence_renderer_destroy(fluence_renderer *renderer) {
     if (!renderer)
         return;
     background_wait(&renderer->opening);
+    denoiser_close(&renderer->denoiser);
     if (renderer->device)
         renderer->device->methods->close(renderer->device);
     fluence_report_destroy(renderer->opening_report);
@@ -47,7 +48,7 @@ void fluence_renderer_destroy(fluence_renderer *renderer) {
     free(renderer);
 }
 
-static bool await_device(fluence_renderer *renderer, Report *report) {
+bool await_device(fluence_renderer *renderer, Report *report) {
     background_wait(&renderer->opening);
     if (!renderer->device)
         return report_fail(report, "%s", fluence_report_error(renderer->opening_report));

@@ -24,13 +24,14 @@ static double root_mean_square(const float *values, size_t count) {
     return sqrt(sum / (double)count);
 }
 
-static void summarise_noise(const Film *film, const float *errors, fluence_stats *stats) {
-    uint32_t count = film_pixel_count(&film->layout);
-    uint64_t samples = 0;
-    for (uint32_t i = 0; i < count; i++)
-        samples += film_pixel_samples(film, i, stats->samples);
-    stats->mean_samples = (double)samples / count;
-    stats->noise = root_mean_square(errors, count);
+bool resolve_film(fluence_renderer *renderer, const Film *film, Report *report) {
+    fluence_stats *stats = &renderer->stats;
+    Picture *picture = &renderer->picture;
+    if (!film_resolve(film, stats->samples, renderer->options.threads, &renderer->frame_arena, picture, report))
+        return false;
+    stats->mean_samples = film_mean_samples(film, stats->samples);
+    stats->noise = film->noise ? root_mean_square(picture->error, film_pixel_count(&film->layout)) : 0;
+    return true;
 }
 
 bool resolve_frame(fluence_renderer *renderer, Report *report) {
@@ -42,11 +43,7 @@ bool resolve_frame(fluence_renderer *renderer, Report *report) {
 
     Arena scratch = {0};
     Film film;
-    bool ok = fetch_film(renderer, &scratch, &film, report) &&
-              film_resolve(&film, stats->samples, renderer->options.threads, &renderer->frame_arena, &renderer->picture,
-                           report);
-    if (ok && film.noise)
-        summarise_noise(&film, renderer->picture.error, stats);
+    bool ok = fetch_film(renderer, &scratch, &film, report) && resolve_film(renderer, &film, report);
     arena_release(&scratch);
     return ok;
 }

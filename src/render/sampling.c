@@ -28,7 +28,7 @@ static bool measure_noise(fluence_renderer *renderer, uint32_t samples, Report *
 static bool add_samples(fluence_renderer *renderer, uint32_t count, Tally *tally, Report *report) {
     Device *device = renderer->device;
     uint32_t first = renderer->stats.samples;
-    if (!device->methods->render(device, first, count, tally, report))
+    if (!device->methods->render(device, renderer->frame_options.checkpoint.first_sample + first, count, tally, report))
         return false;
     renderer->stats.samples += count;
     return !renderer->frame.film.measures_noise || first + count < next_measurement(first) ||
@@ -58,13 +58,13 @@ bool sample_frame(fluence_renderer *renderer, uint32_t limit, Tally *tally, Repo
         end = renderer->frame.film.measures_noise ? uint_min(end, next_measurement(stats->samples)) : end;
         uint32_t count = (uint32_t)fmin(fmax(batch_paths / device->active_pixels, 1), end - stats->samples);
         paths += (double)count * device->active_pixels;
-        if (!add_samples(renderer, count, tally, report))
+        if (!add_samples(renderer, count, tally, report) || !resume_save_if_due(renderer, report))
             return false;
         stats->render_seconds = clock_seconds() - start;
         double rate = paths / stats->render_seconds;
         batch_paths = BATCH_SECONDS * rate;
         end = expected_end(renderer, limit, time_limit - stats->render_seconds, rate);
-        fluence_progress progress = {stats->samples, end, stats->render_seconds};
+        fluence_progress progress = {stats->samples, end, stats->render_seconds, stats->samples_resumed};
         go_on = !options->on_progress || options->on_progress(options->user, &progress);
     }
     return true;

@@ -68,7 +68,7 @@ static void bad_values_are_refused(void **state) {
                    "--fovy nan;--exposure 0;--exposure inf;--exposure 1e39;--exposure 1e-60;--focus -1;"
                    "--aperture -1;--tonemap sepia;--eye 1,2;--eye 1,2,3,4;--eye 1,,3;--env 1,2;--env -1,0,0;--env=;"
                    "--device cuda:;--device cuda:-1;--device gpu;--max-memory 0;--max-memory 2X;--max-memory 1e30G;"
-                   "--threads 0;--lens dgauss.50mm.json;--denoise;--strict=no;--json;-o --strict;--out=;-x";
+                   "--threads 0;--lens=;--pose 1,0,0;--intrinsics 0,1,2,3;--denoise=1;--strict=no;--json;-o --strict;--out=;-x";
     char *rest = flags;
     for (const char *flag; (flag = strsep(&rest, ";"));) {
         char line[128];

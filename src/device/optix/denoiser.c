@@ -117,10 +117,6 @@ static bool start(GpuDenoiser *denoiser, Report *report) {
 }
 
 GpuDenoiser *gpu_denoiser_open(Device *device, char problem[DEVICE_PROBLEM_SIZE]) {
-    if (strcmp(device->id, "cpu") == 0) {
-        snprintf(problem, DEVICE_PROBLEM_SIZE, "the device is not a GPU");
-        return NULL;
-    }
     snprintf(problem, DEVICE_PROBLEM_SIZE, "out of memory");
     Report *trouble = fluence_report_create(false);
     GpuDenoiser *denoiser = trouble ? calloc(1, sizeof *denoiser) : NULL;

@@ -1,0 +1,39 @@
+/* The denoiser's steps in a frame. */
+#include "render/renderer.h"
+
+/* Not the frame's number of samples, which its parts need not know. */
+#define GUIDE_PASSES 16
+
+static bool is_part(const fluence_renderer *renderer) {
+    return renderer->frame_options.checkpoint.end_sample != 0;
+}
+
+bool open_denoiser(fluence_renderer *renderer, Report *report) {
+    return !renderer->frame_options.denoise || is_part(renderer) ||
+           denoiser_open(&renderer->denoiser, renderer->device, renderer->options.threads, report);
+}
+
+bool gather_guides(fluence_renderer *renderer, Report *report) {
+    const fluence_frame_options *options = &renderer->frame_options;
+    renderer->guides = (GuideImages){0};
+    return !options->denoise || options->checkpoint.first_sample > 0 ||
+           render_guides(renderer, GUIDE_PASSES, &renderer->frame_arena, &renderer->guides, report);
+}
+
+bool denoise_frame(fluence_renderer *renderer, Report *report) {
+    if (!renderer->frame_options.denoise || is_part(renderer))
+        return true;
+    Picture *picture = &renderer->picture;
+    float *color = (float *)picture->pixels; /* They are the renderer's own. */
+    NoisyPicture noisy = {picture->width, picture->height, color, (float *)renderer->guides.albedo,
+                          (float *)renderer->guides.normal};
+    if (!denoiser_run(&renderer->denoiser, &noisy, report))
+        return false;
+    /* The colour is premultiplied, so any that spread to where there is nothing would glow. */
+    for (size_t i = 0; picture->alpha && i < (size_t)picture->width * picture->height; i++)
+        if (picture->alpha[i] == 0)
+            color[3 * i] = color[3 * i + 1] = color[3 * i + 2] = 0;
+    picture->settings = arena_format(&renderer->frame_arena, report, "%s denoised=%s", picture->settings,
+                                     renderer->denoiser.optix ? "optix" : "oidn");
+    return picture->settings != NULL;
+}
