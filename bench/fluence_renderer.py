@@ -1,8 +1,6 @@
 """Fluence, through its command line."""
 
 import json
-import platform
-import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,15 +34,8 @@ class Fluence:
         if stats["spp"] != samples:
             raise RenderError(f"stopped at {stats['spp']} of {samples} samples")
         self.device, self.hardware = stats["device"], stats["device_name"]
-        if self.device == "cpu":
-            self.hardware = f"{processor_name()}, {self.hardware}"
         self.description = f"Fluence {stats['version']} ({self.device}, {stats['tracer']})"
         return Frame(images.read_pfm(image), stats["ms_per_sample"] * samples / 1000)
-
-
-def processor_name() -> str:
-    found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return found[1] if found else platform.machine()
 
 
 def run(command: list[str]) -> None:

@@ -1,6 +1,9 @@
 """The benchmark's scenes and their settings."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+from measure import Job
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,15 @@ SCENES = (
     Scene("cornell", "../scenes/course/cornell.json", None, 1024, 1024, 8),
 )
 
+BY_NAME = {scene.name: scene for scene in SCENES}
+
 
 def dust(file: str) -> Scene:
     """The scene that is generated, not downloaded."""
     return Scene("dust", file, None, 3440, 1440, 12)
+
+
+def make_job(scene: Scene, assets: Path, scale: float) -> Job:
+    environment = assets / scene.environment if scene.environment else None
+    width, height = (max(1, round(side * scale)) for side in (scene.width, scene.height))
+    return Job(scene.name, assets / scene.file, environment, width, height, scene.depth)
