@@ -35,6 +35,6 @@ function(fluence_device_test name)
   endforeach()
 endfunction()
 
-foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render cameras cli)
+foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render resume layers cameras cli)
   add_subdirectory(${folder})
 endforeach()

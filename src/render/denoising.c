@@ -4,6 +4,9 @@
 /* Not the frame's number of samples, which its parts need not know. */
 #define GUIDE_PASSES 16
 
+/* The networks see black beyond the edges, which darkens a picture that is all edge. */
+#define LEAST_SIDE 16
+
 static bool is_part(const fluence_renderer *renderer) {
     return renderer->frame_options.checkpoint.end_sample != 0;
 }
@@ -24,6 +27,10 @@ bool denoise_frame(fluence_renderer *renderer, Report *report) {
     if (!renderer->frame_options.denoise || is_part(renderer))
         return true;
     Picture *picture = &renderer->picture;
+    if (uint_min(picture->width, picture->height) < LEAST_SIDE) {
+        report_note(report, "too-small-to-denoise", "a picture under %d pixels a side is not denoised", LEAST_SIDE);
+        return true;
+    }
     float *color = (float *)picture->pixels; /* They are the renderer's own. */
     NoisyPicture noisy = {picture->width, picture->height, color, (float *)renderer->guides.albedo,
                           (float *)renderer->guides.normal};
