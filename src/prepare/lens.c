@@ -44,19 +44,57 @@ static void close_iris(Lens *lens, uint32_t blades, double share) {
     }
     lens->iris.blades = blades;
     lens->iris.apothem = (float)wide * sqrtf(*rim_squared);
-    lens->iris.turn = circle_point(1, 1 / (float)blades);
+    lens->iris.turn = vec2((float)cos(2 * M_PI / blades), (float)sin(2 * M_PI / blades));
     *rim_squared *= fminf(square((float)(wide / cos(M_PI / blades))), 1);
 }
 
-static void stop_down(Lens *lens, const Prescription *prescription, const fluence_camera_options *options,
-                      fluence_lens_info *info, Report *report) {
-    info->f_number = fmax(options->f_stop, info->open_f_number);
-    if (options->f_stop > info->open_f_number)
-        close_iris(lens, options->has_blades ? options->blades : prescription->blades,
-                   pow(info->open_f_number / options->f_stop, 2));
+typedef struct Marginal {
+    double pupil_radius, stop_height;
+} Marginal;
+
+/* The widest ray from the centre of the film that gets through within `limit` of the entrance pupil's centre. A real
+ * ray, since a fast lens's paraxial pupil is several percent off. */
+static Marginal marginal_ray(const Lens *lens, double limit) {
+    Marginal found = {0};
+    float inside = 0, outside = PI / 2;
+    for (int i = 0; i < BISECTIONS; i++) {
+        float angle = (inside + outside) / 2;
+        LensRay ray = {.direction = {sinf(angle), 0, cosf(angle)}};
+        bool passes = lens_trace(lens, &ray);
+        double radius = fabsf(ray.origin.x - (ray.origin.z + lens->pupil_depth) * ray.direction.x / ray.direction.z);
+        *(passes && radius <= limit ? &inside : &outside) = angle;
+        found.pupil_radius = inside == angle ? radius : found.pupil_radius;
+    }
+    Lens rear_half = *lens;
+    rear_half.face_count = lens->iris.face + 1;
+    LensRay ray = {.direction = {sinf(inside), 0, cosf(inside)}};
+    lens_trace(&rear_half, &ray);
+    found.stop_height = fabsf(ray.origin.x);
+    return found;
+}
+
+/* The share of the stop's area that `f_stop` leaves open. F-numbers hold at infinity focus. */
+static double rate_lens(const Prescription *prescription, double f_stop, fluence_lens_info *info) {
+    FirstOrder optics = prescription_first_order(prescription);
+    Lens lens = {.pupil_depth = (float)optics.pupil_depth};
+    reverse_surfaces(prescription, &lens);
+    lens.faces[0].gap = (float)optics.back_focus;
+    info->focal_length = optics.focal_length;
+    info->open_f_number = optics.focal_length / (2 * marginal_ray(&lens, INFINITY).pupil_radius);
+    info->f_number = fmax(f_stop, info->open_f_number);
+    if (f_stop <= info->open_f_number)
+        return 1;
+    double height = marginal_ray(&lens, optics.focal_length / (2 * f_stop)).stop_height;
+    return height * height / lens.faces[lens.iris.face].rim_squared;
+}
+
+static void stop_down(Lens *lens, const Prescription *prescription, const fluence_camera_options *options, double share,
+                      Report *report) {
+    if (share < 1)
+        close_iris(lens, options->has_blades ? options->blades : prescription->blades, share);
     else if (options->f_stop > 0 || options->has_blades)
-        report_note(report, "lens-wide-open", "%s is wide open, and round, at f/%.3g; a larger --f-stop closes it",
-                    prescription->name, info->open_f_number);
+        report_note(report, "lens-wide-open", "%s is wide open, with a round stop; a larger --f-stop closes it",
+                    prescription->name);
 }
 
 static bool find_pupils(Lens *lens, const Prescription *prescription, const fluence_camera_options *options,
@@ -75,17 +113,15 @@ static bool find_pupils(Lens *lens, const Prescription *prescription, const flue
 bool prepare_lens(Prescription *prescription, const fluence_camera_options *options, uint32_t threads, View *view,
                   Lens *lens, fluence_lens_info *info, Report *report) {
     double start = clock_seconds(), units_per_mm = view->camera.units_per_meter / 1000;
-    FirstOrder distant = prescription_first_order(prescription);
+    *info = (fluence_lens_info){.name = prescription->name,
+                                .surfaces = prescription->surface_count,
+                                .pupil_rings = options->no_exit_pupil ? 0 : LENS_PUPIL_RINGS};
+    double open = rate_lens(prescription, options->f_stop, info);
     if (!prescription_focus(prescription, view->camera.focus / units_per_mm))
         return report_fail(report, "%s cannot focus as near as %.3g mm; raise --focus or lower --units-per-meter",
                            prescription->name, view->camera.focus / units_per_mm);
     FirstOrder focused = prescription_first_order(prescription);
-    *info = (fluence_lens_info){.name = prescription->name,
-                                .surfaces = prescription->surface_count,
-                                .focal_length = distant.focal_length,
-                                .open_f_number = distant.focal_length / (2 * distant.pupil_radius),
-                                .film_distance = prescription->surfaces[prescription->surface_count - 1].thickness,
-                                .pupil_rings = options->no_exit_pupil ? 0 : LENS_PUPIL_RINGS};
+    info->film_distance = prescription->surfaces[prescription->surface_count - 1].thickness;
 
     memset(lens, 0, sizeof *lens);
     double film_radius = prescription->sensor_height / 2 * hypot((double)view->width / view->height, 1);
@@ -94,7 +130,7 @@ bool prepare_lens(Prescription *prescription, const fluence_camera_options *opti
     lens->pupil_depth = (float)focused.pupil_depth;
     lens->units_per_mm = (float)units_per_mm;
     reverse_surfaces(prescription, lens);
-    stop_down(lens, prescription, options, info, report);
+    stop_down(lens, prescription, options, open, report);
     if (!find_pupils(lens, prescription, options, threads, report))
         return false;
     view->lens = lens;

@@ -38,7 +38,6 @@ FirstOrder prescription_first_order(const Prescription *lens) {
     return (FirstOrder){.focal_length = -1 / (marginal.slope * lens->surfaces[lens->surface_count - 1].ior),
                         .back_focus = -marginal.height / marginal.slope,
                         .pupil_depth = pupil_depth,
-                        .pupil_radius = lens->surfaces[lens->stop].rim / fabs(stop_scale),
                         .image_scale = height_on_film(lens, chief)};
 }
 

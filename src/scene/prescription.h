@@ -34,7 +34,6 @@ typedef struct FirstOrder {
     double focal_length;
     double back_focus;  /* From the rear vertex to the image of a distant point. */
     double pupil_depth; /* Of the entrance pupil, behind the front vertex. */
-    double pupil_radius;
     double image_scale; /* The film height of a ray through the pupil's centre, over its slope. */
 } FirstOrder;
 
