@@ -184,6 +184,87 @@ static void what_cannot_be_encoded_leaves_no_file(void **state) {
     assert_false(fluence_is_image_path("a.png/c") || film_is_linear("c.png"));
 }
 
+/* White at full, half and no coverage. */
+static const Picture EDGE = {3, 1, (const float[]){1, 1, 1, 0.5f, 0.5f, 0.5f, 0, 0, 0},
+                             .alpha = (const float[]){1, 0.5f, 0}, .settings = "Fluence: spp=7"};
+
+static void assert_decodes_to(const Picture *picture, const char *path, int channels, const uint8_t *expected,
+                              int tolerance) {
+    Bytes file = written(picture, path, 1, 1);
+    int width = 0, height = 0, found = 4;
+    uint8_t *levels = path_has_extension(path, ".webp") ? WebPDecodeRGBA(file.data, file.size, &width, &height)
+                                                        : stbi_load(path, &width, &height, &found, 0);
+    assert_int_equal(found, channels);
+    assert_non_null(levels);
+    for (int i = 0; i < 3 * channels; i++)
+        if (channels == 3 || i < 8 || i == 11) /* What has no alpha may have any colour. */
+            assert_near(levels[i], expected[i], tolerance);
+    free(levels);
+    file_unmap(&file);
+}
+
+static void alpha_is_straight_and_a_backdrop_is_exact(void **state) {
+    (void)state;
+    const uint8_t straight[] = {255, 255, 255, 255, 255, 255, 255, 128, 0, 0, 0, 0};
+    assert_decodes_to(&EDGE, "a.png", 4, straight, 0);
+    assert_decodes_to(&EDGE, "a.webp", 4, straight, 2);
+    assert_decodes_to(&EDGE, "a.jpg", 3, (uint8_t[]){255, 255, 255, 255, 255, 255, 255, 255, 255}, 1);
+    Picture backed = EDGE;
+    backed.backdrop = (uint8_t[]){1, 101, 253};
+    assert_decodes_to(&backed, "b.png", 3, (uint8_t[]){255, 255, 255, 128, 178, 254, 1, 101, 253}, 0);
+}
+
+static void linear_files_are_premultiplied_and_decode_their_backdrop(void **state) {
+    (void)state;
+    const size_t header = 128;
+    float values[12];
+    Bytes file = written(&EDGE, "a.npy", 1, 1);
+    assert_int_equal(file.size, header + sizeof values);
+    assert_memory_equal(file.data + header, ((float[]){1, 1, 1, 1, 0.5f, 0.5f, 0.5f, 0.5f, 0, 0, 0, 0}), sizeof values);
+    file_unmap(&file);
+
+    Picture backed = EDGE;
+    backed.backdrop = (uint8_t[]){0, 128, 255};
+    file = written(&backed, "b.npy", 1, 1);
+    assert_int_equal(file.size, header + sizeof(float[9]));
+    memcpy(values, file.data + header, sizeof(float[9]));
+    for (int i = 0; i < 6; i++)
+        assert_near(values[3 + i], ((double[]){0.5, 0.60793, 1, 0, 0.21586, 1})[i], 1e-5);
+    file_unmap(&file);
+}
+
+static void exr_holds_alpha_and_typed_layers(void **state) {
+    (void)state;
+    Picture picture = EDGE;
+    picture.layers =
+        (PictureLayer[]){{"node", "I", true, (uint32_t[]){7, 1 << 30, 0}}, {"uv", "UV", false, (float[6]){0}}};
+    picture.layer_count = 2;
+    Bytes file = written(&picture, "a.exr", 1, 1);
+    file_unmap(&file);
+    exr_context_t reader = NULL;
+    const exr_attr_chlist_t *channels = NULL;
+    assert_int_equal(exr_start_read(&reader, "a.exr", NULL), 0);
+    assert_int_equal(exr_get_channels(reader, 0, &channels), 0);
+    const char *const names[] = {"A", "B", "G", "R", "node.I", "uv.U", "uv.V"};
+    assert_int_equal(channels->num_channels, 7);
+    for (int i = 0; i < 7; i++) {
+        assert_string_equal(channels->entries[i].name.str, names[i]);
+        assert_int_equal(channels->entries[i].pixel_type, i == 4 ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT);
+    }
+    exr_finish(&reader);
+}
+
+static void files_carry_their_settings(void **state) {
+    (void)state;
+    const char *const paths[] = {"a.png", "a.jpg", "a.webp", "a.exr", "a.hdr"};
+    for (int i = 0; i < 5; i++) {
+        const char *line = film_is_linear(paths[i]) ? EDGE.settings : "Fluence: spp=7 tonemap=none exposure=2";
+        Bytes file = written(&EDGE, paths[i], 2, 1);
+        assert_non_null(memmem(file.data, file.size, line, strlen(line)));
+        file_unmap(&file);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(png_is_lossless_at_any_shape),
@@ -191,6 +272,10 @@ int main(void) {
         workspace_test(exr_keeps_every_bit_and_ignores_exposure),
         workspace_test(hdr_rounds_to_the_nearest_mantissa),
         workspace_test(pfm_runs_from_the_bottom_up),
+        workspace_test(alpha_is_straight_and_a_backdrop_is_exact),
+        workspace_test(linear_files_are_premultiplied_and_decode_their_backdrop),
+        workspace_test(exr_holds_alpha_and_typed_layers),
+        workspace_test(files_carry_their_settings),
         workspace_test(bytes_do_not_depend_on_threads),
         workspace_test(what_cannot_be_encoded_leaves_no_file),
     };
