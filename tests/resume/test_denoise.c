@@ -22,7 +22,7 @@ static NoisyPicture noisy_wall(uint32_t width, uint32_t height, float level) {
     for (size_t i = 0; i < count; i++) {
         picture.color[i] = i % 3 ? picture.color[i - 1] : level * (float)rng_between(&rng, 0.42, 1.58);
         picture.albedo[i] = 0.5f;
-        picture.normal[i] = i % 3 == 2;
+        picture.normal[i] = i % 3 == 2 ? 1.0f : 0.0f;
     }
     return picture;
 }
