@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/threads.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +10,7 @@
 enum {
     ALIGNMENT = 64,
     PAGE_SIZE = 4096,
-    HUGE_PAGE_WORTHWHILE = 4 << 20,
+    HUGE_PAGE_SIZE = 2 << 20,
 };
 
 typedef struct ArenaBlock {
@@ -31,8 +33,22 @@ void *arena_allocate(Arena *arena, size_t count, size_t size, Report *report) {
 
     char *memory = align_up((char *)(block + 1), ALIGNMENT);
     /* Filling a large array otherwise spends most of its time in page faults. */
-    if (bytes >= HUGE_PAGE_WORTHWHILE)
+    if (bytes >= (size_t)2 * HUGE_PAGE_SIZE)
         madvise(align_up(memory, PAGE_SIZE), bytes - PAGE_SIZE, MADV_HUGEPAGE);
+    return memory;
+}
+
+static bool touch_pages(void *memory, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
+    for (size_t offset = begin; offset < end; offset += PAGE_SIZE)
+        ((volatile char *)memory)[offset] = 0;
+    return true;
+}
+
+void *arena_allocate_resident(Arena *arena, size_t count, size_t size, uint32_t threads, Report *report) {
+    void *memory = arena_allocate(arena, count, size, report);
+    if (memory)
+        parallel_for(threads, count * size, HUGE_PAGE_SIZE, touch_pages, memory);
     return memory;
 }
 

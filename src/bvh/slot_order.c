@@ -78,6 +78,7 @@ void slots_assign(const Slot *children, uint32_t count, uint32_t places[WIDE_SLO
         }
         inner |= 1u << i;
     }
+    memset(places, 0, WIDE_SLOTS * sizeof *places);
     place_set(&ordering, inner, 2, 0, places);
     for (uint32_t rest = inner; rest; rest &= rest - 1)
         taken |= 1u << places[__builtin_ctz(rest)];

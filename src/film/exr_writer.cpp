@@ -60,7 +60,7 @@ size_t text_size(const char *text) {
 
 void write_picture(const Picture &picture, int workers, MemoryStream &stream) {
     Imf::Header header(static_cast<int>(picture.width), static_cast<int>(picture.height));
-    header.compression() = Imf::ZIP_COMPRESSION;
+    header.compression() = Imf::PIZ_COMPRESSION; /* Lossless, and on noisy floats quicker than ZIP. */
     Imf::FrameBuffer frame;
     add_layer({nullptr, "RGB", false, picture.pixels}, header, frame);
     if (picture.alpha)

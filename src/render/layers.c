@@ -126,7 +126,9 @@ static bool render_labels(fluence_renderer *renderer, uint32_t wanted, uint32_t 
     wanted |= wanted & LAYERS_OF_IDS ? FLUENCE_LAYER_INSTANCE : 0;
     for (uint32_t i = 0; i < INDEX_OF_ERROR; i++) {
         size_t count = (size_t)label_channels(i) * film_pixel_count(&renderer->frame.film);
-        images[i] = wanted >> i & 1 ? ARENA_NEW(&renderer->frame_arena, uint32_t, count, report) : NULL;
+        images[i] = wanted >> i & 1 ? arena_allocate_resident(&renderer->frame_arena, count, sizeof(uint32_t),
+                                                              renderer->options.threads, report)
+                                    : NULL;
         if (wanted >> i & 1 && !images[i])
             return false;
     }

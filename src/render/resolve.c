@@ -9,7 +9,8 @@ bool fetch_film(fluence_renderer *renderer, Arena *arena, Film *film, Report *re
 /* Half the bytes of the sums, and the same values. */
 static bool fetch_means(fluence_renderer *renderer, Report *report) {
     const FilmLayout *layout = &renderer->frame.film;
-    float *pixels = ARENA_NEW(&renderer->frame_arena, float, film_sum_count(layout), report);
+    float *pixels = arena_allocate_resident(&renderer->frame_arena, film_sum_count(layout), sizeof(float),
+                                            renderer->options.threads, report);
     renderer->picture = (Picture){layout->width, layout->height, .pixels = pixels};
     return pixels &&
            renderer->device->methods->read_film(renderer->device, film_factor(layout, renderer->stats.samples), pixels,
