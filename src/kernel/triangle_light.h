@@ -10,11 +10,18 @@
 
 /* A triangle as one point sees it. */
 typedef struct TriangleView {
-    Vec3 a, b, c;    /* From the point to the corners. */
-    Vec3 twice_area; /* Along the front's normal. */
-    float volume;    /* Six times that of the pyramid from the point; 0 if the point gets no light. */
-    bool looms;
+    Vec3 a, b, c;      /* From the point to the corners. */
+    Vec3 twice_area;   /* Along the front's normal. */
+    float volume;      /* Six times that of the pyramid from the point; 0 if the point gets no light. */
+    float solid_angle; /* 0 unless it looms. */
 } TriangleView;
+
+/* Van Oosterom and Strackee 1983. */
+KERNEL float triangle_solid_angle(const TriangleView *view) {
+    float a = vec3_length(view->a), b = vec3_length(view->b), c = vec3_length(view->c);
+    return 2.0f * angle_of(view->volume, a * b * c + vec3_dot(view->a, view->b) * c + vec3_dot(view->b, view->c) * a +
+                                             vec3_dot(view->c, view->a) * b);
+}
 
 KERNEL TriangleView triangle_view(const Light *light, Vec3 from) {
     TriangleView view;
@@ -28,15 +35,9 @@ KERNEL TriangleView triangle_view(const Light *light, Vec3 from) {
     Vec3 middle = vec3_scale(vec3_add(vec3_add(view.a, view.b), view.c), 1.0f / 3.0f);
     float square_distance = vec3_dot(middle, middle), area = 0.5f * vec3_length(view.twice_area);
     /* Edge on, the spherical triangle is too thin for floats. */
-    view.looms = area > TRIANGLE_LOOMS * square_distance && view.volume > 1e-3f * area * sqrtf(square_distance);
+    bool looms = area > TRIANGLE_LOOMS * square_distance && view.volume > 1e-3f * area * sqrtf(square_distance);
+    view.solid_angle = looms ? triangle_solid_angle(&view) : 0.0f;
     return view;
-}
-
-/* Van Oosterom and Strackee 1983. */
-KERNEL float triangle_solid_angle(const TriangleView *view) {
-    float a = vec3_length(view->a), b = vec3_length(view->b), c = vec3_length(view->c);
-    return 2.0f * angle_of(view->volume, a * b * c + vec3_dot(view->a, view->b) * c + vec3_dot(view->b, view->c) * a +
-                                             vec3_dot(view->c, view->a) * b);
 }
 
 /* Arvo 1995: the first number cuts off that share of the solid angle along the edge from a to c, and the second picks
@@ -45,7 +46,7 @@ KERNEL Vec3 spherical_triangle_sample(const TriangleView *view, Vec2 u) {
     Vec3 a = vec3_normalize(view->a), b = vec3_normalize(view->b);
     Vec3 edge = vec3_sub(view->c, view->a);
     Vec3 onward = vec3_normalize(vec3_add_scaled(edge, a, -vec3_dot(edge, a)));
-    float half_part = 0.5f * u.x * triangle_solid_angle(view);
+    float half_part = 0.5f * u.x * view->solid_angle;
     float rise = (1.0f + vec3_dot(a, b)) * sinf(half_part);
     float run = fabsf(vec3_dot(vec3_cross(a, b), onward)) * cosf(half_part) - vec3_dot(b, onward) * sinf(half_part);
     Vec3 end = vec3_normalize(vec3_add_scaled(vec3_scale(a, square(run) - square(rise)), onward, 2.0f * rise * run));
@@ -58,7 +59,7 @@ KERNEL Vec3 spherical_triangle_sample(const TriangleView *view, Vec2 u) {
 
 /* The weights of the second and third corners at the sampled point. */
 KERNEL Vec2 triangle_view_sample(const TriangleView *view, Vec2 u) {
-    if (!view->looms)
+    if (!(view->solid_angle > 0.0f))
         return triangle_sample(u);
     Vec3 direction = spherical_triangle_sample(view, u);
     Vec3 across = vec3_scale(vec3_cross(view->a, direction), 1.0f / vec3_dot(view->twice_area, direction));
@@ -68,7 +69,7 @@ KERNEL Vec2 triangle_view_sample(const TriangleView *view, Vec2 u) {
 
 /* Over solid angle, for a point of the triangle that is `distance` away. */
 KERNEL float triangle_view_pdf(const TriangleView *view, float distance) {
-    if (view->looms)
-        return 1.0f / triangle_solid_angle(view);
+    if (view->solid_angle > 0.0f)
+        return 1.0f / view->solid_angle;
     return view->volume > 0.0f ? 2.0f * square(distance) * (distance / view->volume) : 0.0f;
 }

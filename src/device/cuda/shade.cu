@@ -48,9 +48,10 @@ static __device__ __forceinline__ void deposit_together(const Wavefront &wavefro
 
 // As many as fit without spilling. Shading waits on memory, so every further warp helps.
 template <uint32_t Features>
-constexpr uint32_t RESIDENT_BLOCKS = (Features & FEATURES_OF_LAYERS) ? 3
-                                     : (Features &FEATURE_EMITTERS)  ? 4
-                                                                     : 7;
+constexpr uint32_t RESIDENT_BLOCKS = Features == VARIANT_MODEL_UNDER_SKY ? 7
+                                     : Features == VARIANT_PLAIN_ROOM    ? 5
+                                     : Features == FEATURE_ALL           ? 3
+                                                                         : 4;
 
 template <uint32_t Features>
 static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
