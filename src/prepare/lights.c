@@ -146,16 +146,24 @@ static LightSummary summarise_punctual(const SceneLight *source, const Light *li
     return summary;
 }
 
+/* These have no brightest radiance. Allow for a sharp highlight, or for a surface at a thousandth of the scene's radius
+ * if the light is that near. */
+static double punctual_brightest(const Scene *scene, const SceneLight *source) {
+    double highlight = 1e3 * vec3_largest(source->intensity);
+    if (source->kind == PUNCTUAL_DIRECTIONAL)
+        return highlight;
+    double radius = scene_radius(scene) > 0 ? scene_radius(scene) : 1;
+    double gap = point_length(point_sub(source->position, bounds_nearest(scene->bounds, source->position)));
+    return highlight / fmax(gap * gap, 1e-3 * radius * radius);
+}
+
 static void fill_punctuals(Preparation *preparation, Light *lights, LightSummary *summaries) {
     const Scene *scene = preparation->scene;
-    double radius = scene_radius(scene) > 0 ? scene_radius(scene) : 1;
     for (uint32_t i = 0; i < scene->light_count; i++) {
         const SceneLight *source = &scene->lights[i];
         lights[i] = make_punctual(source, preparation->result->origin);
         summaries[i] = summarise_punctual(source, &lights[i]);
-        /* These have no brightest radiance. Allow for a sharp highlight, or a surface at a thousandth of the radius. */
-        double reach = source->kind == PUNCTUAL_DIRECTIONAL ? 1e3 : 1e6 / (radius * radius);
-        preparation->brightest = fmax(preparation->brightest, vec3_largest(source->intensity) * reach);
+        preparation->brightest = fmax(preparation->brightest, punctual_brightest(scene, source));
         preparation->result->kernel.features |= FEATURE_PUNCTUAL;
     }
 }

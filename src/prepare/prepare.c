@@ -5,11 +5,6 @@
 /* Beyond this the products in the ray tests would overflow. */
 #define LARGEST_RADIUS 1e13
 
-static Point nearest_to_zero(Bounds bounds) {
-    return (Point){fmin(fmax(0, bounds.min.x), bounds.max.x), fmin(fmax(0, bounds.min.y), bounds.max.y),
-                   fmin(fmax(0, bounds.min.z), bounds.max.z)};
-}
-
 static float film_scale(double brightest) {
     int exponent = brightest > 0 ? ilogb(brightest) + 1 : 0;
     return (float)exp2(fmin(fmax(FILM_LIGHT_BITS - exponent, -120), 120));
@@ -38,7 +33,7 @@ bool prepare_layers(const Scene *scene, const PrepareOptions *options, SceneLaye
 
     PreparedLayer kept = first ? prepared->layers[first - 1] : (PreparedLayer){.kernel.albedo = &albedo_tables};
     prepared->kernel = kept.kernel;
-    prepared->origin = nearest_to_zero(scene->bounds);
+    prepared->origin = bounds_nearest(scene->bounds, (Point){0});
     Preparation preparation = {.scene = scene,
                                .options = options,
                                .result = prepared,

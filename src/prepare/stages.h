@@ -23,3 +23,8 @@ bool prepare_lights(Preparation *preparation);
 static inline double scene_radius(const Scene *scene) {
     return 0.5 * point_length(point_sub(scene->bounds.max, scene->bounds.min));
 }
+
+static inline Point bounds_nearest(Bounds bounds, Point to) {
+    return (Point){fmin(fmax(to.x, bounds.min.x), bounds.max.x), fmin(fmax(to.y, bounds.min.y), bounds.max.y),
+                   fmin(fmax(to.z, bounds.min.z), bounds.max.z)};
+}

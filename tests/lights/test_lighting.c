@@ -64,6 +64,17 @@ static void an_unlinked_emitter_gives_nothing_and_still_casts_a_shadow(void **st
     assert_with_and_without_light_sampling(scene, form_factor(2, 4) - form_factor(1, 0.5));
 }
 
+static void a_point_light_far_from_a_small_model_keeps_its_strength(void **state) {
+    (void)state;
+    for (int exponent = 0; exponent <= 6; exponent++) {
+        Scene *scene = floor_scene(~0u);
+        float height = powf(10, (float)exponent);
+        add_light(scene, (SceneLight){PUNCTUAL_POINT, {0, 0, height}, DOWN, vec3_all(square(height)), .range = 0});
+        assert_near(render_mean(scene, (fluence_frame_options){.samples = 4}), 1 / M_PI, 1e-4);
+        fluence_scene_destroy(scene);
+    }
+}
+
 static void a_point_light_shines_through_two_tinted_panes(void **state) {
     (void)state;
     Scene *scene = floor_scene(~0u);
@@ -105,6 +116,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(lamps_add_up_without_hiding_each_other_or_the_sky),
         cmocka_unit_test(the_camera_sees_through_a_lamp),
         cmocka_unit_test(an_unlinked_emitter_gives_nothing_and_still_casts_a_shadow),
+        cmocka_unit_test(a_point_light_far_from_a_small_model_keeps_its_strength),
         cmocka_unit_test(a_point_light_shines_through_two_tinted_panes),
         cmocka_unit_test(an_emitter_behind_a_pane_is_counted_once),
         cmocka_unit_test(lights_of_no_power_leave_the_sky_alone),
