@@ -89,8 +89,8 @@ static fluence_environment gltf_own_sky(const Scene *scene, const GltfHints *hin
         return (fluence_environment){FLUENCE_ENVIRONMENT_FILE, .file = hints->sky_file};
     if (hints->has_sky)
         return (fluence_environment){FLUENCE_ENVIRONMENT_COLOR, .color = {color.x, color.y, color.z}};
-    /* Only a file with both lights and a camera is a set that its author has lit. */
-    bool has_light = scene_has_light(scene);
+    /* Only a file with both lights and a camera is a set that its author has lit, even if the lights are off. */
+    bool has_light = scene->light_count > 0 || scene_has_light(scene);
     if (has_light && scene->camera_count > 0)
         return (fluence_environment){0};
     report_note(report, "studio", "%s has no %s, so it is lit by the built-in studio; --env changes that", scene->path,
@@ -140,15 +140,17 @@ static bool load_scene_json(Scene *scene, const fluence_scene_options *options, 
                            "%s: --scene, --animation and --variant choose within a glTF, and this is a scene JSON",
                            scene->path);
     SceneParts parts;
-    if (!scene_json_read(scene, options, &parts, report) || !load_parts(scene, &parts, options, report))
-        return false;
+    return scene_json_read(scene, options, &parts, report) && load_parts(scene, &parts, options, report);
+}
+
+/* ---- Either ---- */
+
+static bool warn_if_dark(const Scene *scene, const fluence_scene_options *options, Report *report) {
     bool sky_shines = scene->environment.texels && scene->environment.strength > 0;
     return replaces_sky(options) || sky_shines || scene_has_light(scene) ||
            report_warn(report, "no-light", "%s: nothing gives light, so the picture is black; try --env studio",
                        scene->path);
 }
-
-/* ---- Either ---- */
 
 static bool load_file(Scene *scene, const fluence_scene_options *options, Report *report) {
     if (path_has_extension(scene->path, ".gltf") || path_has_extension(scene->path, ".glb"))
@@ -173,6 +175,7 @@ fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options 
     const fluence_environment *sky = &options->environment;
     scene->path = scene_name_to_path(name, &scene->arena, report);
     if (scene->path && check_options(options, report) && load_file(scene, options, report) &&
+        warn_if_dark(scene, options, report) &&
         scene_add_input(scene, sky->kind == FLUENCE_ENVIRONMENT_FILE ? sky->file : NULL, report))
         return scene;
     fluence_scene_destroy(scene);

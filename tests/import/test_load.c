@@ -18,6 +18,16 @@ static void a_model_gets_the_studio_and_a_lit_set_does_not(void **state) {
     assert_true(!scene->environment.texels && !message("studio"));
 }
 
+static void a_set_with_its_lights_off_is_dark_and_says_so(void **state) {
+    (void)state;
+    write_model("set.gltf", MESH_NODE "," CAMERA_NODE "," LIGHT_NODE, "");
+    load("set.gltf", NULL);
+    assert_null(message("no-light"));
+    load("set.gltf", &(fluence_scene_options){.has_light_scale = true, .light_scale = 0});
+    assert_true(!scene->environment.texels && !message("studio"));
+    assert_contains(message("no-light"), "black");
+}
+
 static void a_gltf_follows_its_specification_unless_told_otherwise(void **state) {
     (void)state;
     write_model("my.set.GLTF", MESH_NODE "," CAMERA_NODE "," LIGHT_NODE, "");
@@ -97,6 +107,7 @@ static void names_lead_to_a_file_then_to_the_catalog(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         loading_test(a_model_gets_the_studio_and_a_lit_set_does_not),
+        loading_test(a_set_with_its_lights_off_is_dark_and_says_so),
         loading_test(a_gltf_follows_its_specification_unless_told_otherwise),
         loading_test(pbrt_extras_set_size_depth_sky_and_sun),
         loading_test(what_cannot_be_drawn_is_refused),
