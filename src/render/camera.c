@@ -4,6 +4,19 @@
 #include "prepare/lens.h"
 #include "render/renderer.h"
 
+/* Of a camera ray's start from the scene. Embree aborts on one at 2e18. */
+#define FARTHEST_START 1e17
+
+static bool check_reach(const View *view, Point origin, Report *report) {
+    const SceneCamera *camera = &view->camera;
+    double film = camera->fovy == 0 ? camera->half_height * hypot(view->width, view->height) / view->height : 0;
+    double lens = view->lens ? 1e3 * view->lens->units_per_mm : camera->aperture;
+    double reach = point_length(point_sub(camera->eye, origin)) + fabs(film) + lens;
+    return reach <= FARTHEST_START ||
+           report_fail(report, "the camera, with its aperture, reaches %g units from the scene; the limit is %g", reach,
+                       FARTHEST_START);
+}
+
 bool renderer_resolve_view(fluence_renderer *renderer, Report *report) {
     const fluence_frame_options *options = &renderer->frame_options;
     MountedLens *mounted = &renderer->mounted;
@@ -11,9 +24,11 @@ bool renderer_resolve_view(fluence_renderer *renderer, Report *report) {
     mounted->info = (fluence_lens_info){0};
     if (!view_resolve(renderer->scene, &options->camera, options->width, options->height, view, report))
         return false;
-    return !view->camera.lens_file || (lens_file_read(view->camera.lens_file, &mounted->prescription, report) &&
-                                       prepare_lens(&mounted->prescription, &options->camera, renderer->options.threads,
-                                                    view, &mounted->lens, &mounted->info, report));
+    if (view->camera.lens_file && !(lens_file_read(view->camera.lens_file, &mounted->prescription, report) &&
+                                    prepare_lens(&mounted->prescription, &options->camera, renderer->options.threads,
+                                                 view, &mounted->lens, &mounted->info, report)))
+        return false;
+    return check_reach(view, renderer->prepared.origin, report);
 }
 
 fluence_camera_info fluence_renderer_camera(const fluence_renderer *renderer) {

@@ -224,6 +224,7 @@ static void bad_frames_are_refused_and_do_no_harm(void **state) {
     assert_refused(renderer, (fluence_frame_options){.camera.aperture = -1}, "aperture");
     assert_refused(renderer, (fluence_frame_options){.camera.name = "absent"}, "no camera");
     assert_refused(renderer, (fluence_frame_options){.camera.has_eye = true, .camera.has_look_at = true}, "eye");
+    assert_refused(renderer, (fluence_frame_options){.camera.has_eye = true, .camera.eye = {1e20}}, "reaches 1e+20");
     assert_renders(session, USUAL, reference);
 
     fluence_renderer_options options = device_under_test();
