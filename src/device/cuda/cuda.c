@@ -78,28 +78,42 @@ static void close_device(Device *device) {
     arena_release(&arena);
 }
 
+/* OptiX can start and still refuse the programs, as when the toolkit that compiled them is newer than the driver. */
+static bool try_pipeline(Gpu *gpu, char problem[DEVICE_PROBLEM_SIZE]) {
+    Report *trial = fluence_report_create(false);
+    bool built = trial && optix_build_pipeline(gpu->optix, &gpu->budget, trial);
+    if (!built)
+        snprintf(problem, DEVICE_PROBLEM_SIZE, "%s", trial ? fluence_report_error(trial) : "out of memory");
+    fluence_report_destroy(trial);
+    return built;
+}
+
+static void choose_tracer(Gpu *gpu, const struct cudaDeviceProp *card, bool validate, Report *report) {
+    char problem[DEVICE_PROBLEM_SIZE] = "";
+    bool cores = may_have_ray_tracing_cores(card->major, card->minor);
+    gpu->optix = cores ? optix_open(validate, problem) : NULL;
+    cores = gpu->optix ? optix_has_ray_tracing_cores(gpu->optix) : cores;
+    bool ready = gpu->optix && cores && try_pipeline(gpu, problem);
+    TracerChoice choice = tracer_choose(cores, ready ? NULL : problem);
+    gpu->base.tracer = choice.tracer;
+    report_note(report, "tracer-chosen", "using the %s tracer: %s", fluence_tracer_name(choice.tracer), choice.reason);
+    if (!ready) {
+        optix_close(gpu->optix);
+        gpu->optix = NULL;
+    }
+}
+
 static bool start_tracer(Gpu *gpu, const struct cudaDeviceProp *card, const fluence_renderer_options *options,
                          Report *report) {
-    char problem[DEVICE_PROBLEM_SIZE] = "";
-    bool automatic = options->tracer == FLUENCE_TRACER_AUTO;
-    bool cores = may_have_ray_tracing_cores(card->major, card->minor);
-    if (options->tracer == FLUENCE_TRACER_OPTIX || (automatic && cores))
-        gpu->optix = optix_open(options->validate_optix, problem);
-
     gpu->base.tracer = options->tracer;
-    if (automatic) {
-        TracerChoice choice =
-            gpu->optix ? tracer_choose(optix_has_ray_tracing_cores(gpu->optix), NULL) : tracer_choose(cores, problem);
-        gpu->base.tracer = choice.tracer;
-        report_note(report, "tracer-chosen", "using the %s tracer: %s", fluence_tracer_name(choice.tracer),
-                    choice.reason);
-    }
-    if (gpu->base.tracer == FLUENCE_TRACER_OPTIX)
-        return gpu->optix ? optix_build_pipeline(gpu->optix, &gpu->budget, report)
-                          : report_fail(report, "the optix tracer cannot be used: %s", problem);
-    optix_close(gpu->optix);
-    gpu->optix = NULL;
-    return true;
+    if (options->tracer == FLUENCE_TRACER_AUTO)
+        choose_tracer(gpu, card, options->validate_optix, report);
+    if (options->tracer != FLUENCE_TRACER_OPTIX)
+        return true;
+    char problem[DEVICE_PROBLEM_SIZE] = "";
+    gpu->optix = optix_open(options->validate_optix, problem);
+    return gpu->optix ? optix_build_pipeline(gpu->optix, &gpu->budget, report)
+                      : report_fail(report, "the optix tracer cannot be used: %s", problem);
 }
 
 static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *report) {
