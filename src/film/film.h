@@ -16,6 +16,8 @@ typedef struct Picture {
     const float *pixels; /* Premultiplied. */
     const float *alpha;  /* NULL if it is opaque. */
     const float *error;  /* Each pixel's noise_error. NULL if it was not measured. */
+    /* With a ground, two a pixel: its alpha with no shadow, and the most that a shadow could make it. Else NULL. */
+    const float *alpha_range;
     const PictureLayer *layers;
     uint32_t layer_count;
     const char *id_names;    /* JSON, if a layer holds ids. */

@@ -23,6 +23,24 @@ bool gather_guides(fluence_renderer *renderer, Report *report) {
            render_guides(renderer, GUIDE_PASSES, &renderer->frame_arena, &renderer->guides, report);
 }
 
+/* The ground's shadow is alpha, which the network sees as a grey picture. The model's own coverage is never lost. */
+static bool denoise_shadow(fluence_renderer *renderer, NoisyPicture noisy, Report *report) {
+    const float *range = renderer->picture.alpha_range;
+    float *alpha = (float *)renderer->picture.alpha;
+    size_t count = (size_t)noisy.width * noisy.height;
+    Arena scratch = {0};
+    noisy.color = ARENA_NEW(&scratch, float, 3 * count, report);
+    for (size_t i = 0; noisy.color && i < 3 * count; i++)
+        noisy.color[i] = alpha[i / 3];
+    bool ok = noisy.color && denoiser_run(&renderer->denoiser, &noisy, report);
+    for (size_t i = 0; ok && i < count; i++) {
+        const float *grey = noisy.color + 3 * i;
+        alpha[i] = float_clamp((grey[0] + grey[1] + grey[2]) / 3, range[2 * i], range[2 * i + 1]);
+    }
+    arena_release(&scratch);
+    return ok;
+}
+
 bool denoise_frame(fluence_renderer *renderer, Report *report) {
     if (!renderer->frame_options.denoise || is_part(renderer))
         return true;
@@ -34,11 +52,12 @@ bool denoise_frame(fluence_renderer *renderer, Report *report) {
     float *color = (float *)picture->pixels; /* They are the renderer's own. */
     NoisyPicture noisy = {picture->width, picture->height, color, (float *)renderer->guides.albedo,
                           (float *)renderer->guides.normal};
-    if (!denoiser_run(&renderer->denoiser, &noisy, report))
+    if (!denoiser_run(&renderer->denoiser, &noisy, report) ||
+        (picture->alpha_range && !denoise_shadow(renderer, noisy, report)))
         return false;
-    /* The colour is premultiplied, so any that spread to where there is nothing would glow. */
+    /* The colour is premultiplied, so any that spread to where there is no model would glow. */
     for (size_t i = 0; picture->alpha && i < (size_t)picture->width * picture->height; i++)
-        if (picture->alpha[i] == 0)
+        if ((picture->alpha_range ? picture->alpha_range[2 * i] : picture->alpha[i]) == 0)
             color[3 * i] = color[3 * i + 1] = color[3 * i + 2] = 0;
     picture->settings = arena_format(&renderer->frame_arena, report, "%s denoised=%s", picture->settings,
                                      renderer->denoiser.optix ? "optix" : "oidn");

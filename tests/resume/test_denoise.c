@@ -1,6 +1,7 @@
 /* Whichever denoiser the device under test gets. The program says which, and skips if there is none. */
 #include "film/denoise.h"
 #include "resume/frames.h"
+#include "scene/ground.h"
 #include "support/random.h"
 
 static Device *device;
@@ -137,6 +138,36 @@ static void alpha_and_layers_are_left_alone(void **state) {
     fluence_scene_destroy(scene);
 }
 
+static void a_shadow_on_the_ground_is_smoothed_and_stays_black(void **state) {
+    (void)state;
+    static float reference[64 * 48], plain[64 * 48];
+    const size_t count = sizeof plain / sizeof *plain;
+    Scene *scene = new_scene();
+    add_shape(scene, SHAPE_SPHERE, add_material(scene, matte(0.5f)), placed((Point){0, 0.6, 0}, 1));
+    set_sky(scene, vec3_all(1));
+    set_camera(scene, (Point){0, 2, 3}, (Point){0}, 40);
+    finish_scene(scene);
+    Report *report = fluence_report_create(true);
+    assert_succeeds(scene_add_ground(scene, (Bounds){{-1, 0, -1}, {1, 1, 1}}, report), report);
+    fluence_report_destroy(report);
+
+    Session session = session_open(device_under_test(), scene);
+    fluence_frame_options options = {.width = 64, .height = 48, .samples = 256, .no_antialiasing = true};
+    render_frame(session, options);
+    memcpy(reference, fluence_renderer_alpha(session.renderer), sizeof reference);
+    options.samples = 4;
+    render_frame(session, options);
+    memcpy(plain, fluence_renderer_alpha(session.renderer), sizeof plain);
+    options.denoise = true;
+    render_frame(session, options);
+    const float *alpha = fluence_renderer_alpha(session.renderer), *color = fluence_renderer_pixels(session.renderer);
+    assert_near(relative_error(alpha, reference, count), 0, relative_error(plain, reference, count) / 3);
+    for (size_t i = 0; i < count; i++)
+        assert_true(reference[i] == 1 ? alpha[i] == 1 : color[3 * i] == 0);
+    session_close(session);
+    fluence_scene_destroy(scene);
+}
+
 static void a_merge_denoises_like_a_render(void **state) {
     (void)state;
     Scene *scene = busy_scene();
@@ -159,6 +190,7 @@ int main(int argc, char **argv) {
             cmocka_unit_test(a_blinding_pixel_keeps_its_light_to_itself),
             cmocka_unit_test(a_render_comes_nearer_to_the_answer),
             workspace_test(alpha_and_layers_are_left_alone),
+            cmocka_unit_test(a_shadow_on_the_ground_is_smoothed_and_stays_black),
             workspace_test(a_merge_denoises_like_a_render),
         };
         status = cmocka_run_group_tests(tests, NULL, NULL);
