@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include <libgen.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -12,6 +13,25 @@ static bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+/* Likewise for outputs, which need not exist yet, and neither need their folders. */
+static bool is_same_output(const char *a, const char *b) {
+    if (!a || !b || is_same_file(a, "/dev/null"))
+        return false;
+    OutputPath copies[2];
+    char *first = copies[0], *second = copies[1];
+    snprintf(first, sizeof(OutputPath), "%s", a);
+    snprintf(second, sizeof(OutputPath), "%s", b);
+    while (!is_same_file(first, second)) {
+        if (strcmp(basename(first), basename(second)) != 0)
+            return false;
+        if (strcmp(first, second) == 0)
+            return true;
+        first = dirname(first);
+        second = dirname(second);
+    }
+    return true;
 }
 
 static bool is_standard_output(const char *path) {
@@ -74,7 +94,7 @@ static bool is_checkpoint(const Outputs *outputs, const char *path) {
         if (is_same_file(path, options->arguments.paths[i]))
             return true;
     OutputPath own;
-    return outputs_checkpoint(outputs, own) && (strcmp(path, own) == 0 || is_same_file(path, own));
+    return is_same_output(path, outputs_checkpoint(outputs, own));
 }
 
 static bool has_extension(const char *path, const char *extension) {
@@ -92,10 +112,9 @@ static bool has_layers_beside(const Options *options, const char *path) {
 
 static bool check_file(const Outputs *outputs, const char *path, Messages *messages) {
     const Options *options = outputs->options;
-    if (is_same_file(path, options->camera_file) || is_same_file(path, options->frame.camera.lens_file))
+    if (is_same_file(path, options->camera_file) || fluence_lens_has_input(options->frame.camera.lens_file, path))
         return fail("%s: writing here would replace the camera or lens file", path);
-    if (path != options->cameras_path && options->cameras_path &&
-        (strcmp(path, options->cameras_path) == 0 || is_same_file(path, options->cameras_path)))
+    if (path != options->cameras_path && is_same_output(path, options->cameras_path))
         return fail("%s: --write-camera names another output", path);
     if (is_checkpoint(outputs, path))
         return fail("%s: writing here would replace a checkpoint", path);
@@ -106,22 +125,43 @@ static bool check_file(const Outputs *outputs, const char *path, Messages *messa
            end_stage(messages, fluence_check_writable(path, messages->report));
 }
 
-static bool check_frame(const Outputs *outputs, Messages *messages) {
-    const Options *options = outputs->options;
-    OutputPath stats = "", path;
-    if (options->stats_path)
-        number_path(outputs, options->stats_path, stats);
-    for (size_t i = 0; i < image_count(outputs); i++) {
-        name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
-        if (strcmp(stats, path) == 0 || (is_same_file(stats, path) && !is_same_file(path, "/dev/null")))
-            return fail("%s: --stats and --out name the same file", path);
-        if (has_layers_beside(options, path) && keeps_its_name(path))
-            return fail("%s: --aov needs a file to write its layers beside, or an .exr", path);
-        if (!check_file(outputs, path, messages) ||
-            !end_stage(messages, !outputs->scene || fluence_check_image(outputs->scene, &options->frame, path, messages->report)))
+static bool check_picture(const Outputs *outputs, const char *path, const char *stats, Messages *messages) {
+    return is_same_output(stats, path) ? fail("%s: --stats and --out name the same file", path)
+                                       : check_file(outputs, path, messages);
+}
+
+/* Those that fluence_write_layers makes. */
+static bool check_layers(const Outputs *outputs, const char *image, const char *stats, Messages *messages) {
+    if (keeps_its_name(image))
+        return fail("%s: --aov needs a file to write its layers beside, or an .exr", image);
+    uint32_t layers = outputs->options->frame.layers;
+    int stem = (int)(strrchr(image, '.') - image);
+    OutputPath path;
+    for (uint32_t layer = 1; layer <= layers; layer *= 2) {
+        snprintf(path, sizeof path, "%.*s.%s.npy", stem, image, fluence_layer_name(layer));
+        if ((layers & layer) && !check_picture(outputs, path, stats, messages))
             return false;
     }
-    return !options->stats_path || check_file(outputs, stats, messages);
+    snprintf(path, sizeof path, "%.*s.ids.json", stem, image);
+    return !(layers & (FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL)) ||
+           check_picture(outputs, path, stats, messages);
+}
+
+static bool check_frame(const Outputs *outputs, Messages *messages) {
+    const Options *options = outputs->options;
+    OutputPath numbered, path;
+    const char *stats = options->stats_path ? numbered : NULL;
+    if (stats)
+        number_path(outputs, options->stats_path, numbered);
+    for (size_t i = 0; i < image_count(outputs); i++) {
+        name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
+        if (!check_picture(outputs, path, stats, messages) ||
+            (outputs->scene &&
+             !end_stage(messages, fluence_check_image(outputs->scene, &options->frame, path, messages->report))) ||
+            (has_layers_beside(options, path) && !check_layers(outputs, path, stats, messages)))
+            return false;
+    }
+    return !stats || check_file(outputs, stats, messages);
 }
 
 bool outputs_check(const Outputs *outputs, Messages *messages) {
@@ -130,7 +170,10 @@ bool outputs_check(const Outputs *outputs, Messages *messages) {
     for (each.frame = sequence->first; each.frame <= sequence->last; each.frame++)
         if (!check_frame(&each, messages))
             return false;
-    return !outputs->options->cameras_path || check_file(outputs, outputs->options->cameras_path, messages);
+    const char *cameras = outputs->options->cameras_path;
+    return !cameras || (check_file(outputs, cameras, messages) &&
+                        end_stage(messages, fluence_check_camera(outputs->scene, &outputs->options->frame, cameras,
+                                                                 messages->report)));
 }
 
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {

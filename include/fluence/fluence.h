@@ -124,7 +124,7 @@ void fluence_scene_destroy(fluence_scene *scene);
  * automatic framing remain those of the load. After a failure the scene keeps its last pose for good. */
 bool fluence_scene_pose(fluence_scene *scene, double time, fluence_report *report);
 fluence_scene_info fluence_scene_describe(const fluence_scene *scene);
-/* Whether `path` leads to the scene's own file, or to a model, buffer, image or sky that it names. */
+/* Whether `path` leads to the scene's own file, or to a model, buffer, image, sky or lens that it names. */
 bool fluence_scene_has_input(const fluence_scene *scene, const char *path);
 /* Empty for a camera with no name. */
 const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index);
@@ -354,12 +354,17 @@ typedef struct fluence_camera_info {
 fluence_camera_info fluence_renderer_camera(const fluence_renderer *renderer);
 /* The names of the lenses that need no file. NULL past the last. */
 const char *fluence_shipped_lens(uint32_t index);
+/* Whether `path` leads to the file that the lens `name` is read from. */
+bool fluence_lens_has_input(const char *name, const char *path);
 /* Sets the pose and the intrinsics from a frame of a NeRF-style transforms.json, by file_path or decimal index; NULL is
  * the first. A size that `frame` already has is kept, and the intrinsics are scaled to it. */
 bool fluence_read_camera(const char *path, const char *name, fluence_frame_options *frame, fluence_report *report);
 /* Writes such a file, with a frame for each camera and the path of its image. */
 bool fluence_write_cameras(const char *path, const fluence_camera_info *cameras, const char *const *images,
                            size_t count, fluence_report *report);
+/* Fails or warns now, before a long render, as writing such a frame's camera to `path` would. */
+bool fluence_check_camera(const fluence_scene *scene, const fluence_frame_options *options, const char *path,
+                          fluence_report *report);
 
 /* ---- Output ---- */
 

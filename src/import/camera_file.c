@@ -1,6 +1,7 @@
 /* NeRF-style transforms.json, read and written. Its poses are camera-to-world in OpenGL's axes. */
 #include "import/json.h"
 #include "import/typed_json.h"
+#include "scene/view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -184,17 +185,27 @@ static char *cameras_to_text(const fluence_camera_info *cameras, const char *con
     return text;
 }
 
+static bool check_fits(const char *path, fluence_intrinsics intrinsics, bool real_lens, Report *report) {
+    if (real_lens)
+        return report_warn(report, "distortion-ignored", "%s: the real lens is written as the nearest pinhole", path);
+    return intrinsics.fx > 0 || report_fail(report, "%s: the format cannot hold an orthographic camera", path);
+}
+
+bool fluence_check_camera(const fluence_scene *scene, const fluence_frame_options *options, const char *path,
+                          fluence_report *report) {
+    fluence_frame_options frame = options ? *options : (fluence_frame_options){0};
+    View view;
+    return view_resolve(scene, &frame.camera, frame.width, frame.height, &view, report) &&
+           check_fits(path, view_intrinsics(&view), view.camera.lens_file != NULL, report);
+}
+
 bool fluence_write_cameras(const char *path, const fluence_camera_info *cameras, const char *const *images,
                            size_t count, fluence_report *report) {
     if (count == 0)
         return report_fail(report, "%s: there is no camera to write", path);
-    for (size_t i = 0; i < count; i++) {
-        if (!(cameras[i].intrinsics.fx > 0))
-            return report_fail(report, "%s: the format cannot hold an orthographic camera", path);
-        if (cameras[i].lens.surfaces &&
-            !report_warn(report, "distortion-ignored", "%s: the real lens is written as the nearest pinhole", path))
+    for (size_t i = 0; i < count; i++)
+        if (!check_fits(path, cameras[i].intrinsics, cameras[i].lens.surfaces > 0, report))
             return false;
-    }
     char *text = cameras_to_text(cameras, images, count);
     if (!text)
         return report_fail(report, "%s: an image's name is not UTF-8, or memory ran out", path);

@@ -1,6 +1,7 @@
 #include "import/scene_json.h"
 
 #include "import/json.h"
+#include "import/lens_file.h"
 #include "import/typed_json.h"
 #include "scene/view.h"
 
@@ -70,6 +71,8 @@ static void read_lens(Reader *reader, Json json, SceneCamera *camera) {
     camera->thin_lens = strcasecmp(name, "thin") == 0;
     if (!camera->thin_lens && strcasecmp(name, "pinhole") != 0)
         camera->lens_file = arena_format(&reader->scene->arena, reader->report, "%s", name);
+    char path[PATH_MAX];
+    json.source->failed |= !scene_add_input(reader->scene, lens_file_find(camera->lens_file, path), reader->report);
     camera->aperture = read_amount(aperture, 0);
     camera->focus = fmax(json_read_number(focus, 0), 0);
 }

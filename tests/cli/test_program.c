@@ -182,6 +182,40 @@ static void files_that_a_scene_names_are_not_replaced(void **state) {
     assert_refused("render set.json -o map7.png", "map7.png: writing here would replace");
 }
 
+static void a_lens_is_not_replaced_however_it_is_named(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json -o a.png --stats scenes/lenses/old.json");
+    assert_refused("render lamp.json --lens old -o a.png --stats scenes/lenses/old.json", "replace the camera or lens");
+    json_t *scene = json_loads(LAMP, 0, NULL);
+    json_object_set_new(json_object_get(scene, "Camera"), "LENS", json_string("old"));
+    assert_int_equal(json_dump_file(scene, "set.json", 0), 0);
+    json_decref(scene);
+    assert_refused("render set.json --lens pinhole -o a.png --stats scenes/lenses/old.json", "one of its files");
+}
+
+static void outputs_do_not_replace_each_other(void **state) {
+    (void)state;
+    assert_refused("render lamp.json -o new/a.png --checkpoint ./new//a.png", "replace a checkpoint");
+    assert_refused("render lamp.json -o a.png --stats ./a.png", "the same file");
+    assert_refused("render lamp.json -o a.png --write-camera ./a.png", "names another output");
+    assert_refused("render lamp.json -o a.png --aov depth --checkpoint a.depth.npy", "replace a checkpoint");
+    assert_refused("render lamp.json -o a.png --aov node --stats a.ids.json", "the same file");
+    run_expecting(0, "render lamp.json -o new/a.png --aov depth --stats other/a.png");
+}
+
+static void a_camera_that_cannot_be_written_is_refused_before_rendering(void **state) {
+    (void)state;
+    json_t *model = json_loads(TRIANGLE, 0, NULL);
+    json_object_set_new(model, "cameras",
+                        json_pack("[{ss s{si si}}]", "type", "orthographic", "orthographic", "xmag", 1, "ymag", 1));
+    json_object_set_new(json_array_get(json_object_get(model, "nodes"), 0), "camera", json_integer(0));
+    assert_int_equal(json_dump_file(model, "flat.gltf", 0), 0);
+    json_decref(model);
+    assert_refused("render flat.gltf --res 8x8 -o a.png --write-camera t.json", "an orthographic camera");
+    assert_refused("render lamp.json --lens gauss.50mm --strict -o a.png --write-camera t.json", "nearest pinhole");
+    assert_int_not_equal(access("a.png", F_OK), 0);
+}
+
 static void a_webp_that_is_too_large_is_refused_before_rendering(void **state) {
     (void)state;
     assert_refused("render lamp.json --res 16384x1 -o a.png -o a.webp", "at most 16383 pixels a side, not 16384x1");
@@ -298,6 +332,9 @@ int main(void) {
         workspace_test(failures_are_one_line_and_leave_nothing),
         workspace_test(inputs_are_not_replaced),
         workspace_test(files_that_a_scene_names_are_not_replaced),
+        workspace_test(a_lens_is_not_replaced_however_it_is_named),
+        workspace_test(outputs_do_not_replace_each_other),
+        workspace_test(a_camera_that_cannot_be_written_is_refused_before_rendering),
         workspace_test(a_webp_that_is_too_large_is_refused_before_rendering),
         workspace_test(frames_are_numbered),
         workspace_test(stats_hold_the_warnings_whatever_the_names),
