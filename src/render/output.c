@@ -31,6 +31,8 @@ static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
     view.width = uint_max(view.width * METER_SIDE / longest, 1);
     view.height = uint_max(view.height * METER_SIDE / longest, 1);
     Frame frame = prepare_frame(&renderer->prepared, &view, renderer->frame.depth, &(fluence_frame_options){0});
+    /* The sky and any ground count as seen. By itself a dark model would be brought up to middle grey. */
+    frame.film.planes = 1;
 
     Device *device = renderer->device;
     float pixels[3 * METER_SIDE * METER_SIDE];

@@ -2,6 +2,8 @@
 #include "render/session.h"
 #include "scene/ground.h"
 
+#include <stdlib.h>
+
 enum {
     SIDE = 16
 };
@@ -89,6 +91,25 @@ static void open_ground_is_clear_and_the_models_own_glow_casts_no_shadow(void **
         assert_near(shot.alpha[5][x], 0, 1e-6);
 }
 
+static void the_exposure_is_metered_on_the_ground_too(void **state) {
+    (void)state;
+    Scene *scene = under_a_ball(matte(0));
+    scene->meter_exposure = true;
+    scene->instances[0].to_world = placed((Point){0, 1, 0}, 0.01);
+    set_sky(scene, vec3_all(4));
+    finish_scene(scene);
+    Report *report = fluence_report_create(true);
+    assert_succeeds(scene_add_ground(scene, (Bounds){{-1, 0, -1}, {1, 1, 1}}, report), report);
+    Session session = session_open(device_under_test(), scene);
+    test_free(session_render(session, (fluence_frame_options){.samples = 1}));
+    assert_succeeds(fluence_write_image(session.renderer, "/dev/null", NULL, report), report);
+    const char *note = fluence_report_message(report, 0).text;
+    assert_near(strtod(strpbrk(note, "0123456789"), NULL), 0.18 / (0.5 * 4), 0.002);
+    fluence_report_destroy(report);
+    session_close(session);
+    fluence_scene_destroy(scene);
+}
+
 static void a_mirror_shows_the_ground(void **state) {
     (void)state;
     Scene *scene = new_scene();
@@ -122,6 +143,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(rays_that_a_lens_blocks_leave_the_sky_clear),
         cmocka_unit_test(the_shadow_is_the_share_of_the_sky_that_is_hidden),
         cmocka_unit_test(open_ground_is_clear_and_the_models_own_glow_casts_no_shadow),
+        cmocka_unit_test(the_exposure_is_metered_on_the_ground_too),
         cmocka_unit_test(a_mirror_shows_the_ground),
         cmocka_unit_test(the_clamp_limits_scattered_light_alone),
     };
