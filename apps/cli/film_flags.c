@@ -52,7 +52,8 @@ static const ValueKind VALUE_BACKGROUND = {read_background, "white, black or sRG
 
 const Flag FILM_FLAGS[] = {
     {"--transparent", NULL, &SWITCH_ON, AT(frame.transparent), .help = "alpha in place of the sky"},
-    {"--background", "COLOR", &VALUE_BACKGROUND, .help = "white, black or RRGGBB in place of the sky", .for_merge = true},
+    {"--background", "COLOR", &VALUE_BACKGROUND, .help = "white, black or RRGGBB in place of the sky",
+     .for_merge = true},
     {"--ground", NULL, &SWITCH_ON, AT(scene.ground), .help = "a floor that shows only shadows; implies --transparent"},
     {"--aov", "LIST", &VALUE_LAYERS, .help = "layers, in an EXR or as .npy files: all, or such as depth,normal,node"},
     {"--denoise", NULL, &SWITCH_ON, AT(frame.denoise), .help = "remove the noise that is left, with a neural network"},

@@ -6,8 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const COMMAND_NAMES[] = {
-    [COMMAND_RENDER] = "render", [COMMAND_INFO] = "info", [COMMAND_DEVICES] = "devices", [COMMAND_MERGE] = "merge", [COMMAND_VIEW] = "view"};
+static const char *const COMMAND_NAMES[] = {[COMMAND_RENDER] = "render",
+                                            [COMMAND_INFO] = "info",
+                                            [COMMAND_DEVICES] = "devices",
+                                            [COMMAND_MERGE] = "merge",
+                                            [COMMAND_VIEW] = "view"};
 
 typedef struct Parser {
     Options *options;
@@ -134,7 +137,8 @@ bool options_parse(Options *options, int argc, char **argv) {
     options->scene.allowed_paths = options->allowed_paths.paths;
     options->scene.allowed_path_count = options->allowed_paths.count;
     options->renderer.threads = options->scene.threads;
-    return options->help || options->version || options->list || (settle_command(&parser) && settle_sequence(options) && resume_flags_check(options));
+    return options->help || options->version || options->list ||
+           (settle_command(&parser) && settle_sequence(options) && resume_flags_check(options));
 }
 
 void options_release(Options *options) {

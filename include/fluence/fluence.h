@@ -259,8 +259,8 @@ const char *fluence_layer_name(fluence_layer layer);
 
 /* See docs/checkpoints.md. */
 typedef struct fluence_checkpoint_options {
-    const char *path; /* Resumed if it is there. Saved at intervals, and whenever sampling stops. */
-    double seconds;   /* Between saves. Default: 60. */
+    const char *path;                  /* Resumed if it is there. Saved at intervals, and whenever sampling stops. */
+    double seconds;                    /* Between saves. Default: 60. */
     uint32_t first_sample, end_sample; /* With an end, the frame is a part: these samples, the end not among them. */
     const struct fluence_output_options *output; /* What a merge's images have by default. */
 } fluence_checkpoint_options;
@@ -298,7 +298,7 @@ typedef struct fluence_stats {
     const char *device_name; /* The hardware. */
     fluence_tracer tracer;
     uint32_t width, height, depth;
-    uint32_t samples; /* Those finished, in the pixels that have the most. */
+    uint32_t samples;         /* Those finished, in the pixels that have the most. */
     uint32_t samples_resumed; /* Those of them that came from checkpoints. Rays and times are of the rest. */
     double mean_samples;
     double noise; /* As estimated, with a noise limit or the error layer; otherwise 0. */

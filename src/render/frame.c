@@ -74,7 +74,8 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
     View *view = &renderer->view;
     uint32_t samples = sample_limit(renderer);
     uint32_t depth = first_nonzero(options->depth, scene->depth);
-    if (!check_film_options(options, report) || !resume_check_options(options, &samples, report) || !renderer_resolve_view(renderer, report) ||
+    if (!check_film_options(options, report) || !resume_check_options(options, &samples, report) ||
+        !renderer_resolve_view(renderer, report) ||
         !check_limit("number of samples", samples, FLUENCE_MAX_SAMPLES, report) ||
         !check_limit("depth", depth, FLUENCE_MAX_DEPTH, report) ||
         !check_limit("width", view->width, FLUENCE_MAX_IMAGE_SIDE, report) ||
@@ -87,8 +88,8 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
     renderer->frame = prepare_frame(&renderer->prepared, view, depth, options);
     fluence_stats *stats = &renderer->stats;
     stats->samples = stats->bounce_count = 0;
-    if (!bounces || !begin_frame(renderer, samples, report) ||
-        !sample_frame(renderer, samples, &tally, report) || !resume_save_last(renderer, samples, report) || !finish_picture(renderer, report))
+    if (!bounces || !begin_frame(renderer, samples, report) || !sample_frame(renderer, samples, &tally, report) ||
+        !resume_save_last(renderer, samples, report) || !finish_picture(renderer, report))
         return false;
 
     stats->width = view->width;
@@ -96,7 +97,8 @@ bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *opt
     stats->depth = depth;
     stats->peak_device_bytes = device->peak_bytes;
     keep_tally(stats, &tally);
-    renderer->mounted.info.blocked_share = (double)tally.blocked / view->width / view->height / fmax(stats->mean_samples - stats->samples_resumed, 1);
+    renderer->mounted.info.blocked_share =
+        (double)tally.blocked / view->width / view->height / fmax(stats->mean_samples - stats->samples_resumed, 1);
     renderer->pixels = renderer->picture.pixels;
     return true;
 }
