@@ -26,8 +26,9 @@ enum {
 typedef struct Device Device;
 
 typedef struct DeviceMethods {
-    /* `scene` must stay until it is unloaded, which is due even after a failure. Closing unloads. */
-    bool (*load)(Device *device, const PreparedScene *scene, Report *report);
+    /* `scene` must stay until it is unloaded, which is due even after a failure. Closing unloads. Layers before
+     * `first` are kept from the last load, which must have been of the same `scene`. */
+    bool (*load)(Device *device, const PreparedScene *scene, SceneLayer first, Report *report);
     void (*unload)(Device *device);
     /* Clears the film for a frame of at most `samples`. */
     bool (*begin_frame)(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report);
@@ -48,8 +49,6 @@ typedef struct DeviceMethods {
     /* The closest hits of paths' segments, for holding one tracer against another. Within a frame. */
     bool (*intersect)(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);
     void (*close)(Device *device);
-    /* Like unloading and loading the same `scene`, whose layers before `first` are as they were. */
-    bool (*reload)(Device *device, const PreparedScene *scene, SceneLayer first, Report *report);
 } DeviceMethods;
 
 /* Each kind of device starts with this. */

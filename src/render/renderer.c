@@ -72,7 +72,7 @@ static bool load_layers(fluence_renderer *renderer, const Scene *scene, SceneLay
                               .pick_lights_by_power = renderer->options.no_light_tree};
     renderer->scene = NULL;
     if (!prepare_layers(scene, &options, first, &renderer->prepared, report) ||
-        !device->methods->reload(device, &renderer->prepared, first, report))
+        !device->methods->load(device, &renderer->prepared, first, report))
         return false;
     renderer->scene = scene;
     if (scene->motion)

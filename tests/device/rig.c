@@ -41,7 +41,7 @@ void rig_load(Rig *rig, Scene *scene, bool flatten) {
     scene->bounds = (Bounds){{-reach, -reach, -reach}, {reach, reach, reach}};
     PrepareOptions options = {.threads = 1, .flatten_budget = flatten ? UINT64_MAX : 0};
     assert_succeeds(prepare_scene(scene, &options, &rig->prepared, report), report);
-    assert_succeeds(device->methods->load(device, &rig->prepared, report), report);
+    assert_succeeds(device->methods->load(device, &rig->prepared, LAYER_LOOK, report), report);
     assert_succeeds(device->methods->begin_frame(device, &rig->frame, (Schedule){.compact = true}, 1, report), report);
 }
 

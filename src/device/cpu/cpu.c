@@ -31,21 +31,17 @@ static size_t pixel_count(const CpuDevice *cpu) {
     return (size_t)cpu->frame.width * cpu->frame.height;
 }
 
-static bool load(Device *device, const PreparedScene *scene, Report *report) {
-    CpuDevice *cpu = (CpuDevice *)device;
-    return cpu_tracer_build(&cpu->tracer, device->tracer, &scene->kernel, cpu->threads, report);
-}
-
 static void unload(Device *device) {
     cpu_tracer_release(&((CpuDevice *)device)->tracer);
 }
 
 /* Only the tracer holds anything of its own: the rest is read in place. */
-static bool reload(Device *device, const PreparedScene *scene, SceneLayer first, Report *report) {
+static bool load(Device *device, const PreparedScene *scene, SceneLayer first, Report *report) {
     if (first > LAYER_GEOMETRY)
         return true;
     unload(device);
-    return load(device, scene, report);
+    CpuDevice *cpu = (CpuDevice *)device;
+    return cpu_tracer_build(&cpu->tracer, device->tracer, &scene->kernel, cpu->threads, report);
 }
 
 static bool begin_frame(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report) {
@@ -113,7 +109,8 @@ static bool read_means(void *context, size_t begin, size_t end, uint32_t worker)
 static bool read_film(Device *device, double factor, float *pixels, Report *report) {
     (void)report;
     CpuDevice *cpu = (CpuDevice *)device;
-    Reading reading = {cpu->job.film.sums, factor, pixels};
+    Reading reading = {.film = cpu->job.film.sums, .factor = factor};
+    reading.pixels = pixels;
     return parallel_for(cpu->threads, 3 * pixel_count(cpu), SUMS_A_TASK, read_means, &reading);
 }
 
@@ -190,7 +187,7 @@ static void name_device(char *name, size_t size, uint32_t threads) {
 Device *cpu_open(const fluence_renderer_options *options, Report *report) {
     static const DeviceMethods methods = {load,      unload,     begin_frame,   render,        read_film,
                                           read_sums, write_sums, measure_noise, retire_pixels, label,
-                                          guide,     intersect,  close_device,  reload};
+                                          guide,     intersect,  close_device};
     Arena arena = {0};
     CpuDevice *cpu = ARENA_NEW(&arena, CpuDevice, 1, report);
     if (!cpu)

@@ -46,7 +46,7 @@ static void unload_from(Gpu *gpu, SceneLayer first) {
     gpu_scene_release(&gpu->scene, first);
 }
 
-static bool reload(Device *device, const PreparedScene *scene, SceneLayer first, Report *report) {
+static bool load(Device *device, const PreparedScene *scene, SceneLayer first, Report *report) {
     Gpu *gpu = (Gpu *)device;
     unload_from(gpu, first);
     gpu->budget.peak = gpu->budget.used;
@@ -54,10 +54,6 @@ static bool reload(Device *device, const PreparedScene *scene, SceneLayer first,
            gpu_scene_upload(&gpu->scene, scene, first, device->tracer == FLUENCE_TRACER_WIDE, gpu->threads, report) &&
            (!gpu->optix || first > LAYER_GEOMETRY ||
             optix_load(gpu->optix, &scene->kernel.geometry, &gpu->scene, report));
-}
-
-static bool load(Device *device, const PreparedScene *scene, Report *report) {
-    return reload(device, scene, LAYER_LOOK, report);
 }
 
 static void unload(Device *device) {
@@ -138,20 +134,10 @@ static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *rep
 }
 
 Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Report *report) {
-    static const DeviceMethods methods = {load,
-                                          unload,
-                                          gpu_begin_frame,
-                                          gpu_render,
-                                          gpu_read_film,
-                                          gpu_read_sums,
-                                          gpu_write_sums,
-                                          gpu_measure_noise,
-                                          gpu_retire_pixels,
-                                          gpu_label,
-                                          gpu_guide,
-                                          gpu_intersect,
-                                          close_device,
-                                          reload};
+    static const DeviceMethods methods = {
+        load,          unload,         gpu_begin_frame,   gpu_render,        gpu_read_film,
+        gpu_read_sums, gpu_write_sums, gpu_measure_noise, gpu_retire_pixels, gpu_label,
+        gpu_guide,     gpu_intersect,  close_device};
     Arena arena = {0};
     Gpu *gpu = ARENA_NEW(&arena, Gpu, 1, report);
     if (!gpu)

@@ -54,8 +54,8 @@ typedef struct Wavefront {
     const Round *last_round;
     FilmSum *film;
     unsigned long long *blocked; /* Counts the batch's paths that a real lens blocked. NULL without one. */
-    const uint32_t *order; /* Slots in the order of shading. NULL for their own. */
-    uint32_t capacity;     /* Of each queue. */
+    const uint32_t *order;       /* Slots in the order of shading. NULL for their own. */
+    uint32_t capacity;           /* Of each queue. */
     bool compact;
     bool lockstep; /* New paths wait until the queues are empty. */
 } Wavefront;
