@@ -35,7 +35,7 @@ static inline bool encoding_allocate_parts(Encoding *encoding, size_t count) {
 
 /* Room for the last of `part_count` parts, which the encoder shortens to what it has used. */
 static inline uint8_t *encoding_allocate_body(Encoding *encoding, size_t part_count, size_t size) {
-    uint8_t *body = ARENA_NEW(&encoding->arena, uint8_t, size, encoding->report);
+    uint8_t *body = arena_allocate_resident(&encoding->arena, size, 1, encoding->threads, encoding->report);
     if (!body || !encoding_allocate_parts(encoding, part_count))
         return NULL;
     encoding->parts[part_count - 1] = (Bytes){body, size};

@@ -5,7 +5,7 @@
 #define GUIDE_PASSES 16
 
 /* The networks see black beyond the edges, which darkens a picture that is all edge. */
-#define LEAST_SIDE 16
+#define LEAST_SIDE 32
 
 static bool is_part(const fluence_renderer *renderer) {
     return renderer->frame_options.checkpoint.end_sample != 0;

@@ -49,7 +49,7 @@ static void any_brightness_and_size_is_smoothed(void **state) {
     const struct {
         uint32_t width, height;
         float level;
-    } cases[] = {{16, 16, 1}, {64, 48, 1e-12f}, {64, 48, 1e12f}, {2500, 33, 0.2f}};
+    } cases[] = {{32, 32, 1}, {64, 48, 1e-12f}, {64, 48, 1e12f}, {2500, 33, 0.2f}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         NoisyPicture picture = noisy_wall(cases[i].width, cases[i].height, cases[i].level);
         run_denoiser(&picture);
