@@ -63,12 +63,13 @@ static void two_dashes_end_the_flags(void **state) {
 
 static void bad_values_are_refused(void **state) {
     (void)state;
-    char flags[] = "--spp 0;--spp 4x;--spp 1.5;--spp 4194305;--spp;--spp=;--sp 4;--depth -3;--seed 4294967296;"
-                   "--seed 99999999999999999999999;--res 0x8;--res 8;--res 8x;--res 8x8x8;--res 32769x1;--fovy 180;"
-                   "--fovy nan;--exposure 0;--exposure inf;--exposure 1e39;--exposure 1e-60;--focus -1;"
-                   "--aperture -1;--tonemap sepia;--eye 1,2;--eye 1,2,3,4;--eye 1,,3;--env 1,2;--env -1,0,0;--env=;"
-                   "--device cuda:;--device cuda:-1;--device gpu;--max-memory 0;--max-memory 2X;--max-memory 1e30G;"
-                   "--threads 0;--lens=;--pose 1,0,0;--intrinsics 0,1,2,3;--denoise=1;--strict=no;--json;-o --strict;--out=;-x";
+    char flags[] =
+        "--spp 0;--spp 4x;--spp 1.5;--spp 4194305;--spp;--spp=;--sp 4;--depth -3;--seed 4294967296;"
+        "--seed 99999999999999999999999;--res 0x8;--res 8;--res 8x;--res 8x8x8;--res 32769x1;--fovy 180;"
+        "--fovy nan;--exposure 0;--exposure inf;--exposure 1e39;--exposure 1e-60;--focus -1;"
+        "--aperture -1;--tonemap sepia;--eye 1,2;--eye 1,2,3,4;--eye 1,,3;--env 1,2;--env -1,0,0;--env=;"
+        "--device cuda:;--device cuda:-1;--device gpu;--max-memory 0;--max-memory 2X;--max-memory 1e30G;"
+        "--threads 0;--lens=;--pose 1,0,0;--intrinsics 0,1,2,3;--denoise=1;--strict=no;--json;-o --strict;--out=;-x";
     char *rest = flags;
     for (const char *flag; (flag = strsep(&rest, ";"));) {
         char line[128];

@@ -59,7 +59,7 @@ static void a_gltf_gives_its_own_indices_plus_one(void **state) {
     (void)state;
     write_labels("model.gltf");
     assert_file_has("out/a.ids.json", "{\"node\": {\"2\": \"a \\\"lid\\\"\"}, \"material\": {\"2\": \"tin\"}, "
-                                        "\"instance\": {\"1\": {\"node\": 2, \"material\": 2}}}");
+                                      "\"instance\": {\"1\": {\"node\": 2, \"material\": 2}}}");
     assert_file_has("out/a.node.npy", "'<u4', 'fortran_order': False, 'shape': (9, 9)}");
     assert_file_has("out/a.uv.npy", "'<f4', 'fortran_order': False, 'shape': (9, 9, 2)}");
 }
@@ -68,7 +68,7 @@ static void a_scene_json_numbers_its_objects_and_then_its_models_materials(void 
     (void)state;
     write_labels("set.json");
     assert_file_has("out/a.ids.json", "{\"node\": {\"1\": \"Objects[0]\", \"2\": \"Objects[1]\"}, "
-                                        "\"material\": {\"1\": \"chalk\", \"3\": \"tin\"},");
+                                      "\"material\": {\"1\": \"chalk\", \"3\": \"tin\"},");
 }
 
 int main(void) {
