@@ -81,7 +81,7 @@ bool gpu_textures_upload(GpuTextures *gpu, const PreparedScene *scene, Report *r
     gpu->objects = ARENA_NEW(&gpu->host, cudaTextureObject_t, scene->texture_count, report);
     bool ok = gpu->handles && gpu->objects;
     const Texture *limit = scene->textures + scene->texture_count;
-    for (const Texture *first = scene->textures, *end = first; ok && first < limit; first = end) {
+    for (const Texture *first = scene->textures, *end = NULL; ok && first < limit; first = end) {
         struct cudaExtent extent = {first->width, first->height, 0};
         end = array_end(first, limit, &extent.depth);
         cudaArray_t array = gpu_allocate_layers(&gpu->memory, extent, first->sixteen_bit ? 16 : 8, report);
