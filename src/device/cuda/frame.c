@@ -2,8 +2,9 @@
 #include "device/cuda/gpu.h"
 
 enum {
-    /* Fewer lose time at the ends of launches. Half as many lose 4 %, which a large scene gives for the memory. */
+    /* Fewer lose time at the ends of launches. A large scene gives a few per cent of that for the memory. */
     PATHS_A_MULTIPROCESSOR = 24576,
+    LARGE_SCENE_PATHS_A_MULTIPROCESSOR = 10240,
     LARGE_SCENE_BYTES = 1 << 30,
     CAPACITY_STEP = 256, /* Keeps every array of the pool aligned. */
     LEAST_CAPACITY = 64 * CAPACITY_STEP,
@@ -70,8 +71,9 @@ static size_t pool_bytes(const Gpu *gpu, size_t capacity) {
 static bool choose_capacity(const Gpu *gpu, Wavefront *wavefront, uint32_t samples, Report *report) {
     size_t others = film_bytes(&wavefront->frame.film) + SMALL_BYTES;
     size_t paths = (size_t)film_pixel_count(&wavefront->frame.film) * samples, available = gpu_bytes_free(&gpu->budget);
+    bool large = gpu->budget.used > LARGE_SCENE_BYTES;
     size_t wanted =
-        (size_t)gpu->multiprocessors * PATHS_A_MULTIPROCESSOR / (gpu->budget.used > LARGE_SCENE_BYTES ? 2 : 1);
+        (size_t)gpu->multiprocessors * (large ? LARGE_SCENE_PATHS_A_MULTIPROCESSOR : PATHS_A_MULTIPROCESSOR);
     size_t capacity = paths < wanted ? paths : wanted;
     while (capacity > LEAST_CAPACITY && others + pool_bytes(gpu, capacity + CAPACITY_STEP) > available)
         capacity -= capacity / 4;
