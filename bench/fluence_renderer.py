@@ -23,12 +23,8 @@ class Fluence:
     def render(self, samples: int, seed: int) -> Frame:
         job = self.job
         image, stats_path = self.folder / f"{job.name}.pfm", self.folder / f"{job.name}.json"
-        command = [str(self.program), "render", str(job.file)]
-        if job.file.suffix != ".json":
-            command += ["--env", str(job.environment or "none")]
-        # The user's flags come first, so that they cannot change what is measured.
-        command += [*self.flags, f"--res={job.size}", f"--depth={job.depth}", f"--spp={samples}", f"--seed={seed}"]
-        run([*command, f"--out={image}", f"--stats={stats_path}"])
+        command = scene_command(self.program, job, self.flags)
+        run([*command, f"--spp={samples}", f"--seed={seed}", f"--out={image}", f"--stats={stats_path}"])
 
         stats = json.loads(stats_path.read_text())
         if stats["spp"] != samples:
@@ -36,6 +32,12 @@ class Fluence:
         self.device, self.hardware = stats["device"], stats["device_name"]
         self.description = f"Fluence {stats['version']} ({self.device}, {stats['tracer']})"
         return Frame(images.read_pfm(image), stats["ms_per_sample"] * samples / 1000)
+
+
+def scene_command(program: Path, job: Job, flags: list[str]) -> list[str]:
+    """The user's flags come before the job's, so that they cannot change what is measured."""
+    sky = [] if job.file.suffix == ".json" else ["--env", str(job.environment or "none")]
+    return [str(program), "render", str(job.file), *sky, *flags, f"--res={job.size}", f"--depth={job.depth}"]
 
 
 def run(command: list[str]) -> None:
