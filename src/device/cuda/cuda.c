@@ -125,8 +125,11 @@ static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *rep
 
     gpu->multiprocessors = (uint32_t)card.multiProcessorCount;
     gpu->base.first_batch_paths = gpu->multiprocessors * (gpu->base.tracer == FLUENCE_TRACER_BRUTE ? 1 << 12 : 1 << 18);
-    /* Ray-tracing cores enter instances for nothing. Otherwise copies may take about a sixteenth of the memory. */
-    uint64_t affordable = gpu_bytes_free(&gpu->budget) / 16 / (2 * sizeof(WidePrimitive));
+    /* Ray-tracing cores enter instances for nothing. Otherwise copies may take about a sixteenth of the memory: of all
+     * of it, since the picture's last bits follow from this choice and must not depend on what else is running. */
+    uint64_t memory =
+        options->max_memory && options->max_memory < card.totalGlobalMem ? options->max_memory : card.totalGlobalMem;
+    uint64_t affordable = memory / 16 / (2 * sizeof(WidePrimitive));
     gpu->base.flatten_budget = gpu->optix ? 0 : affordable < 1 << 22 ? affordable : 1 << 22;
     snprintf(gpu->base.id, sizeof gpu->base.id, "cuda:%d", gpu->index);
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s", card.name);
