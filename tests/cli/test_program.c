@@ -1,12 +1,10 @@
 /* The program as a user runs it. */
-#include "support/workspace.h"
+#include "support/program.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <jansson.h>
 #include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 /* A lamp of radiance (2, 1, 0.5) that fills the view. */
 static const char LAMP[] =
@@ -26,32 +24,13 @@ static const char TRIANGLE[] =
 
 static char out[8192], err[8192];
 
-/* Splits `line` at spaces. The streams go to files in the workspace. */
 static pid_t start(char *program, const char *line, const char *error_path) {
-    char text[512], *words[64] = {program};
-    snprintf(text, sizeof text, "%s", line);
-    for (int count = 1; (words[count] = strtok(count == 1 ? text : NULL, " "));)
-        count++;
     workspace_write("lamp.json", LAMP);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, error_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child = 0;
-    assert_int_equal(posix_spawn(&child, program, &actions, NULL, words, environ), 0);
-    posix_spawn_file_actions_destroy(&actions);
-    return child;
-}
-
-/* The exit status, or the negated signal. */
-static int finish(pid_t child) {
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+    return program_start(program, line, error_path);
 }
 
 static void run_expecting(int expected, const char *line) {
-    int status = finish(start(PROGRAM, line, "err"));
+    int status = program_finish(start(PROGRAM, line, "err"));
     workspace_read("out", out, sizeof out);
     workspace_read("err", err, sizeof err);
     if (status != expected)
@@ -294,7 +273,7 @@ static void a_signal_writes_what_has_been_rendered(void **state) {
         int terminal = -1;
         pid_t child = start_long_render("a.pfm", &terminal);
         kill(child, signals[i]);
-        assert_int_equal(finish(child), 0);
+        assert_int_equal(program_finish(child), 0);
         close(terminal);
         assert_shows_lamp("a.pfm");
         json_t *stats = load_json("stats.json");
@@ -319,7 +298,7 @@ static void a_second_signal_kills(void **state) {
 static void the_api_example_runs(void **state) {
     (void)state;
     workspace_write("triangle.gltf", TRIANGLE);
-    assert_int_equal(finish(start(TURNTABLE, "triangle.gltf views", "err")), 0);
+    assert_int_equal(program_finish(start(TURNTABLE, "triangle.gltf views", "err")), 0);
     assert_is_png("views/view3.png");
 }
 

@@ -1,12 +1,11 @@
 /* Checkpoints as a user meets them: through the program, which is stopped, killed and given the wrong files. */
 #include "resume/files.h"
+#include "support/program.h"
 #include "support/random.h"
 
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <xxhash.h>
 
 #define RENDER "render scene.json --device cpu --threads 2 "
@@ -31,28 +30,15 @@ static int enter(void **state) {
     return failed;
 }
 
-/* Splits `line` at spaces. */
 static pid_t start(const char *line) {
-    char text[512], *words[64] = {PROGRAM};
-    snprintf(text, sizeof text, "%s", line);
-    for (int count = 1; (words[count] = strtok(count == 1 ? text : NULL, " "));)
-        count++;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "err", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child = 0;
-    assert_int_equal(posix_spawn(&child, PROGRAM, &actions, NULL, words, environ), 0);
-    posix_spawn_file_actions_destroy(&actions);
-    return child;
+    return program_start(PROGRAM, line, "err");
 }
 
-/* The exit status, or the negated signal. */
+/* As program_finish, and reads `err`. */
 static int finish(pid_t child) {
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
+    int status = program_finish(child);
     workspace_read("err", err, sizeof err);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+    return status;
 }
 
 static void run(const char *line) {
