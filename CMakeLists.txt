@@ -25,6 +25,8 @@ target_include_directories(fluence_api INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(fluence_api INTERFACE $<LINK_ONLY:fluence_render>)
 
 add_subdirectory(apps/cli)
+add_subdirectory(apps/viewer)
+add_subdirectory(apps/mpi)
 add_subdirectory(examples)
 
 if(FLUENCE_TESTS)

@@ -35,6 +35,7 @@ function(fluence_device_test name)
   endforeach()
 endfunction()
 
-foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render resume layers cameras cli)
+foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render resume layers cameras cli
+               batch library viewer)
   add_subdirectory(${folder})
 endforeach()

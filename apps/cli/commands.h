@@ -5,6 +5,8 @@
 #include "options.h"
 
 bool run_render(const Options *options, Messages *messages);
+/* Becomes the viewer, so it returns only if it fails. */
+bool run_view(const Options *options);
 bool run_merge(const Options *options, Messages *messages);
 bool run_info(const Options *options, Messages *messages);
 bool run_list(Messages *messages);

@@ -15,6 +15,8 @@ static bool run(const Options *options, Messages *messages) {
         return run_list(messages);
     else if (options->command == COMMAND_DEVICES)
         print_devices();
+    else if (options->command == COMMAND_VIEW)
+        return run_view(options);
     else if (options->command == COMMAND_MERGE)
         return run_merge(options, messages);
     else

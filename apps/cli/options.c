@@ -94,15 +94,13 @@ static bool settle_command(const Parser *parser) {
     Options *options = parser->options;
     if (options->command == COMMAND_NONE && !options->scene_name)
         return fail("no scene was given; try `fluence render SCENE -o picture.png` or `fluence --help`");
-    if (options->command == COMMAND_NONE && options->headless)
-        options->command = COMMAND_RENDER;
-    if (options->command == COMMAND_NONE || options->command == COMMAND_VIEW)
-        return fail("this build has no viewer; `fluence render %s` writes an image",
-                    options->scene_name ? options->scene_name : "SCENE");
+    if (options->command == COMMAND_NONE)
+        options->command = options->headless ? COMMAND_RENDER : COMMAND_VIEW;
 
     const char *command = COMMAND_NAMES[options->command];
-    if (parser->misplaced[options->command])
-        return fail("%s does not apply to `fluence %s`", parser->misplaced[options->command]->name, command);
+    const Flag *misplaced = parser->misplaced[options->command == COMMAND_VIEW ? COMMAND_RENDER : options->command];
+    if (misplaced)
+        return fail("%s does not apply to `fluence %s`", misplaced->name, command);
     if (options->command == COMMAND_DEVICES)
         return !options->scene_name || fail("`fluence devices` takes no argument, not \"%s\"", options->scene_name);
     if (options->command == COMMAND_MERGE)
@@ -124,7 +122,7 @@ static bool settle_sequence(Options *options) {
 }
 
 bool options_parse(Options *options, int argc, char **argv) {
-    *options = (Options){0};
+    *options = (Options){.words = argv};
     options->images.paths = calloc((size_t)argc, sizeof(const char *));
     options->allowed_paths.paths = calloc((size_t)argc, sizeof(const char *));
     options->arguments.paths = calloc((size_t)argc, sizeof(const char *));

@@ -28,6 +28,7 @@ enum {
 };
 
 typedef struct Options {
+    char **words; /* The whole command line. */
     Command command;
     const char *scene_name;
     bool help, version, list, headless, json, strict;
