@@ -57,6 +57,9 @@ typedef struct fluence_scene_options {
     bool ground;   /* Add a floor under it, of which the camera sees only the shadows. Frames are then transparent. */
     bool keep_uvs; /* Read UVs that no texture needs, for FLUENCE_LAYER_UV. */
     bool animated; /* Keep its files open for fluence_scene_pose. The strings here must then outlive the scene. */
+    /* Centre the posed model on the origin and scale its longest side to 1. Its lights, volumes and cameras follow,
+     * so that its picture stays the same. Labels and the caller's cameras are in the new units. */
+    bool normalize;
     uint32_t threads; /* Default: every core. */
 } fluence_scene_options;
 
@@ -69,6 +72,10 @@ typedef struct fluence_scene_info {
     uint32_t width, height, depth;
     uint32_t samples; /* 0 where the file leaves it to the device. */
     double bounds_min[3], bounds_max[3];
+    double scale, offset[3]; /* A point p of the file is at scale * p + offset. Only `normalize` changes them. */
+    uint32_t variants, animations;
+    double animation_seconds; /* When the chosen animations end; 0 without one. */
+    bool has_light;           /* A lamp, an emitter or a sky. */
 } fluence_scene_info;
 
 /* `name` is a .gltf, .glb or .json file, or a scene name: scenes/NAME.json or a key of scenes/catalog.json. */
@@ -80,8 +87,10 @@ bool fluence_scene_pose(fluence_scene *scene, double time, fluence_report *repor
 fluence_scene_info fluence_scene_describe(const fluence_scene *scene);
 /* Whether `path` leads to the scene's own file, or to a model, buffer, image, sky or lens that it names. */
 bool fluence_scene_has_input(const fluence_scene *scene, const char *path);
-/* Empty for a camera with no name. */
+/* Each is empty where there is no name. */
 const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index);
+const char *fluence_scene_variant_name(const fluence_scene *scene, uint32_t index);
+const char *fluence_scene_animation_name(const fluence_scene *scene, uint32_t index);
 
 /* Calls `visit` for each scene name under the working directory, in order. */
 typedef void fluence_scene_visitor(void *user, const char *name, const char *path, bool present);

@@ -5,6 +5,7 @@
 #include "import/motion.h"
 #include "import/scene_json.h"
 #include "import/scene_names.h"
+#include "scene/normalize.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -146,8 +147,7 @@ static bool load_scene_json(Scene *scene, const fluence_scene_options *options, 
 /* ---- Either ---- */
 
 static bool warn_if_dark(const Scene *scene, const fluence_scene_options *options, Report *report) {
-    bool sky_shines = scene->environment.texels && scene->environment.strength > 0;
-    return replaces_sky(options) || sky_shines || scene_has_light(scene) ||
+    return replaces_sky(options) || scene_is_lit(scene) ||
            report_warn(report, "no-light", "%s: nothing gives light, so the picture is black; try --env studio",
                        scene->path);
 }
@@ -176,6 +176,7 @@ fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options 
     scene->path = scene_name_to_path(name, &scene->arena, report);
     if (scene->path && check_options(options, report) && load_file(scene, options, report) &&
         warn_if_dark(scene, options, report) &&
+        (!options->normalize || scene_rescale(scene, rescaling_to_unit_cube(scene->bounds), report)) &&
         scene_add_input(scene, sky->kind == FLUENCE_ENVIRONMENT_FILE ? sky->file : NULL, report))
         return scene;
     fluence_scene_destroy(scene);

@@ -55,6 +55,10 @@ bool scene_has_light(const Scene *scene) {
     return false;
 }
 
+bool scene_is_lit(const Scene *scene) {
+    return (scene->environment.texels && scene->environment.strength > 0) || scene_has_light(scene);
+}
+
 static uint32_t nearest_side(double pixels) {
     return (uint32_t)fmin(fmax(round(pixels), 1), FLUENCE_MAX_IMAGE_SIDE);
 }
@@ -80,7 +84,8 @@ void fluence_scene_destroy(fluence_scene *scene) {
 }
 
 fluence_scene_info fluence_scene_describe(const fluence_scene *scene) {
-    Point min = scene->bounds.min, max = scene->bounds.max;
+    Point min = scene->bounds.min, max = scene->bounds.max, centre = scene->rescaling.centre;
+    double scale = scene->rescaling.unit ? 1 / scene->rescaling.unit : 1;
     fluence_scene_info info = {.path = scene->path,
                                .name = scene->name,
                                .meshes = scene->mesh_count,
@@ -91,7 +96,13 @@ fluence_scene_info fluence_scene_describe(const fluence_scene *scene) {
                                .depth = scene->depth,
                                .samples = scene->samples,
                                .bounds_min = {min.x, min.y, min.z},
-                               .bounds_max = {max.x, max.y, max.z}};
+                               .bounds_max = {max.x, max.y, max.z},
+                               .scale = scale,
+                               .offset = {0 - scale * centre.x, 0 - scale * centre.y, 0 - scale * centre.z},
+                               .variants = scene->variant_names.count,
+                               .animations = scene->animation_names.count,
+                               .animation_seconds = scene->animation_seconds,
+                               .has_light = scene_is_lit(scene)};
     scene_frame_size(scene, scene->camera_count ? scene->cameras[0].aspect : 0, &info.width, &info.height);
     for (uint32_t i = 0; i < scene->mesh_count; i++)
         info.distinct_triangles += scene->meshes[i].triangle_count;
@@ -109,4 +120,12 @@ fluence_scene_info fluence_scene_describe(const fluence_scene *scene) {
 
 const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index) {
     return index < scene->camera_count ? scene->cameras[index].name : "";
+}
+
+const char *fluence_scene_variant_name(const fluence_scene *scene, uint32_t index) {
+    return scene_name_of(&scene->variant_names, index + 1);
+}
+
+const char *fluence_scene_animation_name(const fluence_scene *scene, uint32_t index) {
+    return scene_name_of(&scene->animation_names, index + 1);
 }

@@ -125,6 +125,12 @@ typedef struct Bounds {
     Point min, max;
 } Bounds;
 
+/* From a file's coordinates to the scene's. Zero where they are the same. */
+typedef struct Rescaling {
+    Point centre; /* Becomes the origin. */
+    double unit;  /* The length that becomes 1. */
+} Rescaling;
+
 /* A file that the scene names, whether or not it had to be read. */
 typedef struct SceneInput {
     FileId file;
@@ -142,7 +148,7 @@ typedef enum SceneLayer {
 /* What an animated scene keeps, to be posed again. */
 typedef struct SceneMotion {
     void (*close)(struct SceneMotion *motion);
-    Bounds first_bounds;             /* Automatic framing stays on these. */
+    Bounds first_bounds;             /* Before any rescaling. Automatic framing stays on these. */
     uint64_t revisions[LAYER_COUNT]; /* How many poses had their first change in each layer. */
 } SceneMotion;
 
@@ -164,9 +170,11 @@ typedef struct fluence_scene {
     SceneLight *lights;
     SceneCamera *cameras;
     uint32_t mesh_count, instance_count, material_count, light_count, camera_count, image_count;
-    SceneNames node_names, material_names;
+    SceneNames node_names, material_names, variant_names, animation_names;
+    double animation_seconds; /* When the chosen animations end. */
     SceneEnvironment environment;
     Bounds bounds;          /* Of all instances, in world space. */
+    Rescaling rescaling;    /* Applied to each pose. */
     uint32_t width, height; /* 0 where they follow from the camera. */
     uint32_t depth;
     uint32_t samples;              /* 0 where the file leaves it to the device. */
@@ -190,6 +198,8 @@ bool scene_add_input(Scene *scene, const char *path, Report *report);
 
 /* Whether any light or instance shines. The environment does not count. */
 bool scene_has_light(const Scene *scene);
+/* Here it does. */
+bool scene_is_lit(const Scene *scene);
 
 /* Fills in a width or height of 0, from the scene's size or else from a camera's aspect. */
 void scene_frame_size(const Scene *scene, double camera_aspect, uint32_t *width, uint32_t *height);

@@ -1,5 +1,7 @@
 #include "scene/view.h"
 
+#include "scene/normalize.h"
+
 #include <float.h>
 #include <stdlib.h>
 
@@ -116,7 +118,7 @@ static const SceneCamera *find_camera(const Scene *scene, const char *name, Repo
 /* Looks down -Z from where the sphere round the bounds just fits the picture. */
 static SceneCamera framing_camera(const Scene *scene, double aspect) {
     double half_angle = atan(tan(FRAMING_FOVY / 2) * fmin(aspect, 1));
-    Bounds bounds = scene->motion ? scene->motion->first_bounds : scene->bounds;
+    Bounds bounds = scene->motion ? bounds_rescaled(scene->motion->first_bounds, scene->rescaling) : scene->bounds;
     double distance = bounds_radius(bounds) / sin(half_angle);
     return (SceneCamera){.name = "",
                          .eye = point_add_scaled(bounds_center(bounds), (Point){0, 0, 1}, distance),
