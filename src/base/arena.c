@@ -24,17 +24,19 @@ static char *align_up(char *address, size_t alignment) {
 void *arena_allocate(Arena *arena, size_t count, size_t size, Report *report) {
     size_t bytes = 0;
     bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < SIZE_MAX / 2;
-    ArenaBlock *block = fits ? calloc(1, sizeof *block + ALIGNMENT + bytes) : NULL;
+    /* Filling a large array spends most of its time in page faults, unless it lies in huge pages. */
+    bool large = bytes >= (size_t)2 * HUGE_PAGE_SIZE;
+    size_t alignment = large ? HUGE_PAGE_SIZE : ALIGNMENT;
+    ArenaBlock *block = fits ? calloc(1, sizeof *block + alignment + bytes) : NULL;
     if (!block) {
         report_set_error(report, "out of memory: %.0f more bytes are needed", (double)count * (double)size);
         return NULL;
     }
     block->next = __atomic_exchange_n(&arena->blocks, block, __ATOMIC_ACQ_REL);
 
-    char *memory = align_up((char *)(block + 1), ALIGNMENT);
-    /* Filling a large array otherwise spends most of its time in page faults. */
-    if (bytes >= (size_t)2 * HUGE_PAGE_SIZE)
-        madvise(align_up(memory, PAGE_SIZE), bytes - PAGE_SIZE, MADV_HUGEPAGE);
+    char *memory = align_up((char *)(block + 1), alignment);
+    if (large)
+        madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
 }
 

@@ -50,7 +50,8 @@ static uint8_t *allocate_texels(Decoding *decoding, SceneImage shape, uint64_t t
                  decoding->file.size, shape.width, shape.height);
         return NULL;
     }
-    uint8_t *texels = arena_allocate(decoding->arena, shape.height, row_size(&shape), decoding->report);
+    uint8_t *texels =
+        arena_allocate(decoding->arena, shape.height, row_size(&shape) + PNG_SPARE_BYTES, decoding->report);
     if (!texels)
         snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "out of memory");
     decoding->image = shape;
@@ -79,6 +80,9 @@ static bool read_png(Decoding *decoding, spng_ctx *png) {
         return true;
     error = spng_decode_image(png, texels, row_size(&shape) * shape.height,
                               shape.sixteen_bit ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    /* The last chunk of rows has its CRC checked only on reading past it. Nothing else that follows matters. */
+    if (!error && spng_decode_chunks(png) == SPNG_ECHUNK_CRC)
+        error = SPNG_ECHUNK_CRC;
     return !error || refuse(decoding, "PNG", spng_strerror(error));
 }
 

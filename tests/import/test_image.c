@@ -1,4 +1,5 @@
 #include "import/image.h"
+#include "import/png_filters.h"
 #include "import/png_truecolor.h"
 #include "support/test.h"
 
@@ -104,31 +105,70 @@ static void every_png_form_gives_its_rgba_twin(void **state) {
 }
 
 /* Rows of few levels, so that the Paeth filter meets every kind of tie, and then of noise. */
+static void assert_png_round_trip(uint32_t width, uint32_t height, uint32_t channels, int filters) {
+    size_t count = (size_t)width * height, size = 0;
+    uint8_t *stored = ARENA_NEW(&arena, uint8_t, count * channels, report);
+    for (uint32_t i = 0, noise = 1; i < count * channels; i++) {
+        noise = noise * 1664525 + 1013904223;
+        stored[i] = (uint8_t)(noise >> (i < count * channels / 2 ? 29 : 24));
+    }
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
+    spng_set_option(png, SPNG_FILTER_CHOICE, filters);
+    spng_set_ihdr(png, &(struct spng_ihdr){width, height, 8, .color_type = channels == 3 ? 2 : 6});
+    int error = spng_encode_image(png, stored, count * channels, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    void *data = spng_get_png_buffer(png, &size, &error);
+    spng_ctx_free(png);
+    Bytes file = keep(data, size, free);
+
+    uint8_t *texels = test_malloc(4 * count + (size_t)PNG_SPARE_BYTES * height);
+    assert_true(png_read_truecolor(file, width, height, channels, texels));
+    for (size_t i = 0; i < 4 * count; i++)
+        assert_int_equal(texels[i], i % 4 < channels ? stored[i / 4 * channels + i % 4] : 255);
+    test_free(texels);
+    ((uint8_t *)file.data)[size - 24] ^= 1; /* Within the last of the compressed rows. */
+    assert_refused(file, "damaged PNG");
+}
+
+/* The sizes lie about the edges of bands and tiles. The largest takes several chunks. */
 static void every_png_filter_is_undone(void **state) {
     (void)state;
+    const uint32_t sides[] = {1, 2, 63, 64, 65, 131};
+    for (uint32_t size = 0; size < 6 * 6; size++)
+        for (uint32_t channels = 3; channels <= 4; channels++) {
+            for (int filter = SPNG_FILTER_CHOICE_NONE; filter <= SPNG_FILTER_CHOICE_PAETH; filter *= 2)
+                assert_png_round_trip(sides[size % 6], sides[size / 6], channels, filter);
+            assert_png_round_trip(sides[size % 6], sides[size / 6], channels, SPNG_FILTER_CHOICE_ALL);
+        }
+}
+
+/* As the format defines it. */
+static int paeth(int left, int above, int corner) {
+    int guess = left + above - corner;
+    if (abs(guess - left) <= abs(guess - above) && abs(guess - left) <= abs(guess - corner))
+        return left;
+    return abs(guess - above) <= abs(guess - corner) ? above : corner;
+}
+
+/* Odd texels have no residual, so they show the prediction from the even texel before them. */
+static void paeth_is_right_for_all_neighbours(void **state) {
+    (void)state;
     enum {
-        SIDE = 67
+        WIDTH = 2 * 256 / 4
     };
-    static uint8_t stored[SIDE * SIDE * 4], texels[sizeof stored];
-    for (uint32_t i = 0, noise = 1; i < sizeof stored; i++) {
-        noise = noise * 1664525 + 1013904223;
-        stored[i] = (uint8_t)(noise >> (i < sizeof stored / 2 ? 29 : 24));
-    }
-    for (int form = 0; form < 10; form++) {
-        size_t channels = 3 + form % 2, size = 0;
-        spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
-        spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
-        spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_NONE << form / 2);
-        spng_set_ihdr(png, &(struct spng_ihdr){SIDE, SIDE, 8, .color_type = channels == 3 ? 2 : 6});
-        int error = spng_encode_image(png, stored, channels * SIDE * SIDE, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
-        void *data = spng_get_png_buffer(png, &size, &error);
-        spng_ctx_free(png);
-        Bytes file = keep(data, size, free);
-        assert_true(png_read_truecolor(file, SIDE, SIDE, channels, texels));
-        for (size_t i = 0; i < sizeof texels; i++)
-            assert_int_equal(texels[i], i % 4 < channels ? stored[i / 4 * channels + i % 4] : 255);
-        ((uint8_t *)file.data)[size / 2] ^= 1;
-        assert_refused(file, "damaged PNG");
+    uint8_t filtered[4 * WIDTH + 2] = {4}, above[4 * WIDTH], texels[4 * WIDTH];
+    for (int pair = 0; pair < 256 * 256; pair++) {
+        int top = pair / 256, corner = pair % 256;
+        for (int i = 0; i < 4 * WIDTH; i++)
+            above[i] = (uint8_t)(i / 4 % 2 ? top : corner);
+        uint8_t expected[4 * WIDTH];
+        for (int i = 0; i < 4 * WIDTH; i++) {
+            int predicted = i < 4 ? above[i] : paeth(expected[i - 4], above[i], above[i - 4]);
+            expected[i] = (uint8_t)(i / 4 % 2 ? predicted : i / 8 * 4 + i % 4);
+            filtered[1 + i] = (uint8_t)(expected[i] - predicted);
+        }
+        png_unfilter((PngBand){filtered, above, texels, WIDTH, 1, 4});
+        assert_memory_equal(texels, expected, sizeof expected);
     }
 }
 
@@ -218,6 +258,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_png_form_gives_its_rgba_twin),
         cmocka_unit_test(every_png_filter_is_undone),
+        cmocka_unit_test(paeth_is_right_for_all_neighbours),
         cmocka_unit_test(every_jpeg_form_gives_its_colour),
         cmocka_unit_test(a_jpeg_is_not_turned_by_its_exif),
         cmocka_unit_test(webp_keeps_straight_alpha),
