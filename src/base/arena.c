@@ -1,9 +1,9 @@
 #include "base/arena.h"
 
+#include "base/text.h"
 #include "base/threads.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -57,13 +57,13 @@ void *arena_allocate_resident(Arena *arena, size_t count, size_t size, uint32_t 
 char *arena_format(Arena *arena, Report *report, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)text_format(NULL, 0, format, arguments) + 1;
     va_end(arguments);
 
     char *text = ARENA_NEW(arena, char, size, report);
     if (text) {
         va_start(arguments, format);
-        vsnprintf(text, size, format, arguments);
+        text_format(text, size, format, arguments);
         va_end(arguments);
     }
     return text;

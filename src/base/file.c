@@ -1,9 +1,10 @@
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -61,7 +62,7 @@ const char *path_extension(const char *path) {
 }
 
 bool path_has_extension(const char *path, const char *extension) {
-    return strcasecmp(path_extension(path), extension) == 0;
+    return text_equal_ignoring_case(path_extension(path), extension);
 }
 
 char *path_beside(const char *file, const char *relative, Arena *arena, Report *report) {

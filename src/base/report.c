@@ -1,5 +1,7 @@
 #include "base/report.h"
 
+#include "base/text.h"
+
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -58,7 +60,7 @@ fluence_message fluence_report_message(const fluence_report *report, size_t inde
 
 /* Names come from users' files, and must neither break the line nor steer a terminal. */
 static void format_line(char line[TEXT_SIZE], const char *format, va_list arguments) {
-    vsnprintf(line, TEXT_SIZE, format, arguments);
+    text_format(line, TEXT_SIZE, format, arguments);
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ' || *c == '\x7f')
             *c = '?';

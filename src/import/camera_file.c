@@ -26,16 +26,20 @@ static bool names_image(const char *name, const char *path) {
     return false;
 }
 
+static uint32_t count_frames(Json frames) {
+    if (json_count(frames) == 0)
+        json_set_error(frames, "there are none");
+    return json_count(frames);
+}
+
 /* A name wins over an index, as with a scene's cameras. */
 static Json find_frame(Json frames, const char *name) {
-    uint32_t count = json_count(frames);
+    uint32_t count = count_frames(frames);
     for (uint32_t i = 0; name && i < count; i++)
         if (names_image(name, json_read_string(json_member(json_item(frames, i), "file_path"), "")))
             return json_item(frames, i);
     unsigned long index = name ? strtoul(name, NULL, 10) : 0;
-    if (count == 0)
-        json_set_error(frames, "there are none");
-    else if (name && (!*name || name[strspn(name, "0123456789")] || index >= count))
+    if (count > 0 && name && (!*name || name[strspn(name, "0123456789")] || index >= count))
         json_set_error(frames, "no frame \"%s\"; give an index from 0 to %u, or a file_path", name, count - 1);
     return json_required(json_item(frames, index));
 }
@@ -129,22 +133,49 @@ static void read_pose(Json matrix, fluence_camera_options *camera) {
     camera->axes = FLUENCE_AXES_OPENGL;
 }
 
+static bool read_shot(const Shot *shot, fluence_frame_options *frame) {
+    check_model(shot);
+    read_intrinsics(shot, frame);
+    read_pose(json_required(json_member(shot->frame, "transform_matrix")), &frame->camera);
+    return json_ok(shot->root);
+}
+
+static bool close_file(JsonSource *source, json_t *tree) {
+    json_decref(tree);
+    file_unmap(&source->text);
+    return !source->failed;
+}
+
 bool fluence_read_camera(const char *path, const char *name, fluence_frame_options *frame, fluence_report *report) {
     JsonSource source = {.path = path, .report = report};
     json_t *tree = json_parse_file(path, &source.text, report);
     if (!tree)
         return false;
-    Shot shot = {.root = json_root(&source, tree)};
-    shot.frame = find_frame(json_required(json_member(shot.root, "frames")), name);
+    Json root = json_root(&source, tree);
     fluence_frame_options changed = *frame;
-    check_model(&shot);
-    read_intrinsics(&shot, &changed);
-    read_pose(json_required(json_member(shot.frame, "transform_matrix")), &changed.camera);
-    json_decref(tree);
-    file_unmap(&source.text);
-    if (!source.failed)
+    if (read_shot(&(Shot){root, find_frame(json_required(json_member(root, "frames")), name)}, &changed))
         *frame = changed;
-    return !source.failed;
+    return close_file(&source, tree);
+}
+
+typedef void fluence_camera_visitor(void *user, const fluence_frame_options *frame);
+bool fluence_read_cameras(const char *path, const fluence_frame_options *frame, fluence_camera_visitor *visit,
+                          void *user, fluence_report *report);
+
+bool fluence_read_cameras(const char *path, const fluence_frame_options *frame, fluence_camera_visitor *visit,
+                          void *user, fluence_report *report) {
+    JsonSource source = {.path = path, .report = report};
+    json_t *tree = json_parse_file(path, &source.text, report);
+    if (!tree)
+        return false;
+    Json root = json_root(&source, tree), frames = json_required(json_member(root, "frames"));
+    uint32_t count = count_frames(frames);
+    for (uint32_t i = 0; i < count && json_ok(root); i++) {
+        fluence_frame_options changed = *frame;
+        if (read_shot(&(Shot){root, json_required(json_item(frames, i))}, &changed))
+            visit(user, &changed);
+    }
+    return close_file(&source, tree);
 }
 
 /* ---- Writing ---- */

@@ -1,5 +1,7 @@
 #include "import/exr_reader.h"
 
+#include "import/exr_threads.h"
+
 #include <fluence/fluence.h>
 
 #include <ImfChannelList.h>
@@ -7,7 +9,6 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
-#include <ImfThreading.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -79,8 +80,8 @@ void copy_overlap(const float *from, const Imath::Box2i &data, float *to, const 
                     to + 3 * ((y - display.min.y) * width_of(display) + left - display.min.x));
 }
 
-float *read_display_window(const char *path, ExrAllocate *allocate, void *context) {
-    Imf::InputFile file(path);
+float *read_display_window(const char *path, int workers, ExrAllocate *allocate, void *context) {
+    Imf::InputFile file(path, workers);
     if (!file.isComplete())
         throw std::runtime_error("the file is cut short");
     const Imath::Box2i data = file.header().dataWindow(), display = file.header().displayWindow();
@@ -102,8 +103,7 @@ float *read_display_window(const char *path, ExrAllocate *allocate, void *contex
 float *exr_read_rgb(const char *path, uint32_t threads, ExrAllocate *allocate, void *context,
                     char problem[EXR_PROBLEM_SIZE]) {
     try {
-        Imf::setGlobalThreadCount(threads > 1 ? static_cast<int>(threads) : 0);
-        return read_display_window(path, allocate, context);
+        return read_display_window(path, exr_reserve_threads(threads), allocate, context);
     } catch (const std::exception &error) {
         std::snprintf(problem, EXR_PROBLEM_SIZE, "%s", error.what());
         return nullptr;

@@ -1,5 +1,6 @@
 #include "import/json.h"
 
+#include "base/text.h"
 #include "import/marks.h"
 
 #include <ctype.h>
@@ -12,7 +13,7 @@ static bool is_utf16(Bytes text) {
 
 /* The last character before `end` that is not white space, or 0. */
 static int character_before(Bytes text, size_t end) {
-    while (end > 0 && isspace(text.data[end - 1]))
+    while (end > 0 && isspace_l(text.data[end - 1], c_locale()))
         end--;
     return end > 0 ? text.data[end - 1] : 0;
 }

@@ -1,5 +1,6 @@
 #include "import/json_read.h"
 
+#include "base/text.h"
 #include "import/json_line.h"
 
 #include <float.h>
@@ -114,7 +115,7 @@ static void format_message(char message[MESSAGE_SIZE], const Json *json, const c
     char path[JSON_PATH_SIZE];
     json_path(*json, path);
     size_t used = (size_t)snprintf(message, MESSAGE_SIZE, "%s%s", path, path[0] ? ": " : "");
-    vsnprintf(message + used, MESSAGE_SIZE - used, format, arguments);
+    text_format(message + used, MESSAGE_SIZE - used, format, arguments);
 }
 
 void json_set_error(Json json, const char *format, ...) {

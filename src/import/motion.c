@@ -3,6 +3,7 @@
 #include "scene/bounds.h"
 #include "scene/changes.h"
 #include "scene/ground.h"
+#include "scene/normalize.h"
 
 #include <float.h>
 
@@ -109,7 +110,8 @@ bool fluence_scene_pose(fluence_scene *scene, double time, fluence_report *repor
 
     Scene posed = motion->empty;
     motion->options.time = time;
-    motion->failed = !read_contents(motion, &posed, &(GltfHints){0}, report) || !add_ground(motion, &posed, report);
+    motion->failed = !read_contents(motion, &posed, &(GltfHints){0}, report) || !add_ground(motion, &posed, report) ||
+                     !scene_rescale(&posed, scene->rescaling, report);
     if (motion->failed) {
         arena_release(&posed.arena);
         return false;

@@ -1,5 +1,6 @@
 #include "import/scene_json.h"
 
+#include "base/text.h"
 #include "import/json.h"
 #include "import/lens_file.h"
 #include "import/typed_json.h"
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -68,8 +68,8 @@ static void read_lens(Reader *reader, Json json, SceneCamera *camera) {
     Json lens = json_member(json, "LENS"), aperture = json_member(json, "APERTURE"), focus = json_member(json, "FOCUS");
     reader->beyond_base_code |= json_present(lens) || json_present(aperture) || json_present(focus);
     const char *name = json_read_string(lens, "pinhole");
-    camera->thin_lens = strcasecmp(name, "thin") == 0;
-    if (!camera->thin_lens && strcasecmp(name, "pinhole") != 0)
+    camera->thin_lens = text_equal_ignoring_case(name, "thin");
+    if (!camera->thin_lens && !text_equal_ignoring_case(name, "pinhole"))
         camera->lens_file = arena_format(&reader->scene->arena, reader->report, "%s", name);
     char path[PATH_MAX];
     json.source->failed |= !scene_add_input(reader->scene, lens_file_find(camera->lens_file, path), reader->report);

@@ -1,5 +1,7 @@
 #include "import/spelling.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
@@ -14,7 +16,7 @@ static size_t smaller(size_t a, size_t b) {
 }
 
 static bool same_letter(char a, char b) {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
+    return tolower_l((unsigned char)a, c_locale()) == tolower_l((unsigned char)b, c_locale());
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours (the optimal string alignment distance). */
@@ -42,7 +44,7 @@ const char *spelling_nearest(const char *typed, const char *const *known) {
         size_t length = smaller(strlen(*known), LONGEST_WORD), shared = smaller(length, typed_length);
         size_t distance = edit_distance(typed, typed_length, *known, length);
         /* One may be short for the other, as ROTAT is for ROTATION. */
-        bool close = distance <= length / 3 || (shared >= 3 && strncasecmp(typed, *known, shared) == 0);
+        bool close = distance <= length / 3 || (shared >= 3 && strncasecmp_l(typed, *known, shared, c_locale()) == 0);
         if (close && distance < least) {
             least = distance;
             nearest = *known;

@@ -1,11 +1,11 @@
 #include "import/typed_json.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "import/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_among(const char *word, const char *const *words) {
     while (*words && strcmp(word, *words) != 0)
@@ -30,7 +30,7 @@ void typed_check_keys(Json object, const char *const *known) {
 int typed_read_choice(Json json, const char *const *choices) {
     const char *typed = json_read_string(json_required(json), choices[0]);
     for (int i = 0; choices[i]; i++)
-        if (strcasecmp(typed, choices[i]) == 0)
+        if (text_equal_ignoring_case(typed, choices[i]))
             return i;
 
     char list[128] = "";

@@ -134,6 +134,30 @@ static void an_image_outside_the_folder_is_an_error_too(void **state) {
     assert_refused(model, "--allow-path");
 }
 
+static void a_file_in_memory_has_no_folder_of_its_own(void **state) {
+    Model *model = *state;
+    size_t size = 0;
+    uint8_t *glb = model_glb(model, &size);
+    model->options.contents = (Bytes){glb, size};
+    assert_loaded(model, model_load_file(model, "absent/scene.glb"));
+    free(glb);
+    assert_triangle(model);
+    assert_null(model->scene.inputs);
+
+    model_write(model, "model/data.bin", model->blob, model->blob_size);
+    model_set(model, "buffers/0/uri", "'data.bin'");
+    glb = model_glb(model, &size);
+    model->options.contents = (Bytes){glb, size};
+    assert_refused(model, "outside the allowed paths");
+    static const char *allowed[1];
+    allowed[0] = model->folder;
+    model->options.allowed_paths = allowed;
+    model->options.allowed_path_count = 1;
+    assert_loads(model);
+    assert_triangle(model);
+    free(glb);
+}
+
 static void urls_are_not_followed(void **state) {
     Model *model = *state;
     model_set(model, "buffers/0/uri", "'file://%s/a.bin'", model->folder);
@@ -215,6 +239,7 @@ int main(void) {
         MODEL_TEST(other_versions_and_stand_ins_are_named),
         MODEL_TEST(paths_outside_the_folder_need_permission),
         MODEL_TEST(an_image_outside_the_folder_is_an_error_too),
+        MODEL_TEST(a_file_in_memory_has_no_folder_of_its_own),
         MODEL_TEST(urls_are_not_followed),
         MODEL_TEST(declared_sizes_must_be_there),
         MODEL_TEST(messages_name_the_element),

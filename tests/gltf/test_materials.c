@@ -356,6 +356,8 @@ static void variants(void **state) {
     for (int i = 0; i < 4; i++) {
         model->options.variant = choices[i];
         assert_near(load_material(model)->alpha_cutoff, i < 2 ? 0.5 : 0.75, 0);
+        assert_int_equal(model->scene.variant_names.count, 2);
+        assert_string_equal(scene_name_of(&model->scene.variant_names, 2), "red");
     }
     model->options.variant = "blue";
     assert_refused(model, "0 \"plain\", 1 \"red\"");

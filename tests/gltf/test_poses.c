@@ -76,6 +76,22 @@ static void animate(Model *model, const char *path, const char *interpolation, i
               interpolation, FLOATS(model, "SCALAR", 1, 3), values, interpolation, path);
 }
 
+static void animations_are_listed_without_being_played(void **state) {
+    Model *model = *state;
+    int keys = FLOATS(model, "VEC3", 0, 2, 0, 0, 6, 0);
+    animate(model, "translation", "LINEAR", keys);
+    animate(model, "translation", "STEP", keys);
+    model_set(model, "accessors/2/max", "[3]");
+    model_set(model, "accessors/3/max", "[5]");
+    assert_loads(model);
+    assert_int_equal(model->scene.animation_names.count, 2);
+    assert_string_equal(scene_name_of(&model->scene.animation_names, 2), "STEP");
+    assert_near(model->scene.animation_seconds, 5, 0);
+    model->options.animation = "LINEAR";
+    assert_loads(model);
+    assert_near(model->scene.animation_seconds, 3, 0);
+}
+
 static Point corner_at(Model *model, double time) {
     model->options.posed = true;
     model->options.time = time;
@@ -144,6 +160,7 @@ int main(void) {
         MODEL_TEST(only_joints_move_a_skinned_mesh),
         MODEL_TEST(morphs_come_before_skinning_and_normals_follow),
         MODEL_TEST(a_mirrored_rig_mirrors_its_instance),
+        MODEL_TEST(animations_are_listed_without_being_played),
         MODEL_TEST(the_three_interpolations),
         MODEL_TEST(rotations_turn_evenly_the_short_way),
         MODEL_TEST(animations_of_different_properties_play_together),

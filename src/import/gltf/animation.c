@@ -180,13 +180,30 @@ static bool apply_animation(Document *document, Json animation) {
     return document_ok(document);
 }
 
+/* From the greatest time that each curve's accessor declares, so that no key is read unless it is played. */
+static void extend_duration(const Document *document, const json_t *animation) {
+    const json_t *accessors = json_object_get(document->root.value, "accessors");
+    const json_t *samplers = json_object_get(animation, "samplers");
+    for (size_t i = 0; i < json_array_size(samplers); i++) {
+        double input = json_number_value(json_object_get(json_array_get(samplers, i), "input"));
+        const json_t *times = input >= 0 && input < UINT32_MAX ? json_array_get(accessors, (size_t)input) : NULL;
+        double end = json_number_value(json_array_get(json_object_get(times, "max"), 0));
+        document->scene->animation_seconds = fmax(document->scene->animation_seconds, end);
+    }
+}
+
 bool animation_apply(Document *document) {
     const GltfOptions *options = document->options;
-    if (options->animation)
-        return apply_animation(document, list_choose(document_list(document, "animations"), options->animation));
+    Json animations = document_list(document, "animations");
+    if (options->animation) {
+        Json chosen = list_choose(animations, options->animation);
+        extend_duration(document, chosen.value);
+        return apply_animation(document, chosen);
+    }
+    for (size_t i = 0; i < json_array_size(animations.value); i++)
+        extend_duration(document, json_array_get(animations.value, i));
     /* Exporters write one animation for each moving object, so all play. Going backwards lets the first one win where
      * they are alternatives for the same property. */
-    Json animations = document_list(document, "animations");
     for (uint32_t i = options->posed ? json_count(animations) : 0; i-- > 0;)
         if (!apply_animation(document, json_item(animations, i)))
             return false;

@@ -1,5 +1,7 @@
 #include "import/gltf/base64.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,7 +79,7 @@ bool base64_decode(Bytes digits, uint8_t *out, size_t *size) {
     }
     for (uint32_t bits = 0, bit_count = 0; in < end; in++) {
         if (values[*in] >= 64) {
-            if (*in != '=' && !isspace(*in))
+            if (*in != '=' && !isspace_l(*in, c_locale()))
                 return false;
             continue;
         }

@@ -76,7 +76,9 @@ static bool check_version(const Document *document) {
 
 bool container_open(Document *document) {
     document->root = json_root(&document->source, NULL);
-    int error = file_map(document->source.path, &document->file);
+    document->file = document->options->contents;
+    document->in_memory = document->file.data != NULL;
+    int error = document->in_memory ? 0 : file_map(document->source.path, &document->file);
     if (error)
         return json_fail(document->root, "cannot be read: %s", strerror(error));
     if (!find_text(document, &document->text))
@@ -90,5 +92,6 @@ bool container_open(Document *document) {
 
 void container_close(Document *document) {
     json_decref(document->root.value);
-    file_unmap(&document->file);
+    if (!document->in_memory)
+        file_unmap(&document->file);
 }

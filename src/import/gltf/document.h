@@ -21,6 +21,7 @@ typedef struct Document {
     Arena cache;    /* What only the reading of later poses needs. */
     Arena kept;
     Bytes file;
+    bool in_memory;     /* The caller owns `file`. */
     Bytes text;         /* Its JSON. */
     Bytes binary_chunk; /* A GLB's. Its data is NULL if there is none. */
     /* Filled on first use, so that what the scene does not draw is never read. */

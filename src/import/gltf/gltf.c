@@ -43,23 +43,32 @@ static bool open_document(Document *document) {
 }
 
 /* A name that is not a string counts as none. `unlisted` more ids follow those of the list. */
-static bool read_names(Document *document, const char *key, uint32_t unlisted, SceneNames *names) {
-    Json list = document_list(document, key);
-    *names = (SceneNames){SCENE_NEW(document, const char *, json_count(list) + unlisted), json_count(list) + unlisted};
-    for (uint32_t i = 0; names->names && i < json_count(list); i++) {
-        const char *name = json_string_value(json_object_get(json_array_get(list.value, i), "name"));
+static bool read_names(Document *document, const json_t *list, uint32_t unlisted, SceneNames *names) {
+    uint32_t count = (uint32_t)json_array_size(list);
+    *names = (SceneNames){SCENE_NEW(document, const char *, count + unlisted), count + unlisted};
+    for (uint32_t i = 0; names->names && i < count; i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(list, i), "name"));
         if (name && !(names->names[i] = arena_format(&document->scene->arena, document->source.report, "%s", name)))
             return false;
     }
     return document_ok(document);
 }
 
+/* Unchecked, since a list that the pose does not use must not fail the load. */
+static bool read_all_names(Document *document) {
+    const json_t *root = document->root.value;
+    const json_t *variants = json_object_get(json_object_get(root, "extensions"), "KHR_materials_variants");
+    Scene *scene = document->scene;
+    return read_names(document, json_object_get(root, "nodes"), 0, &scene->node_names) &&
+           read_names(document, json_object_get(root, "materials"), 1, &scene->material_names) &&
+           read_names(document, json_object_get(root, "animations"), 0, &scene->animation_names) &&
+           read_names(document, json_object_get(variants, "variants"), 0, &scene->variant_names);
+}
+
 static bool read_pose(Document *document, GltfHints *hints) {
     NodeTree tree;
     return animation_apply(document) && nodes_read(document, &tree) && fixtures_read(document, &tree) &&
-           (!hints || hints_read(document, hints)) && read_contents(document, &tree) &&
-           read_names(document, "nodes", 0, &document->scene->node_names) &&
-           read_names(document, "materials", 1, &document->scene->material_names);
+           (!hints || hints_read(document, hints)) && read_contents(document, &tree) && read_all_names(document);
 }
 
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report) {

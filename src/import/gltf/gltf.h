@@ -1,12 +1,16 @@
 /* glTF 2.0, as .gltf or .glb, to a validated scene. */
 #pragma once
 
+#include "base/file.h"
 #include "scene/scene.h"
 
 /* A file that stays open between loads, with all that was decoded of it. */
 typedef struct Document GltfFile;
 
 typedef struct GltfOptions {
+    /* Unless its data is NULL, the file itself, which must last while the file is open. The path then only names it,
+     * and its folder is not allowed. */
+    Bytes contents;
     bool solid_glass;      /* Transmission refracts even without a volume. */
     bool both_sides;       /* Every material is double-sided. */
     bool smoothstep_spots; /* In place of glTF's squared ramp. */

@@ -1,5 +1,6 @@
 #include "import/gltf/uri.h"
 
+#include "base/text.h"
 #include "import/gltf/base64.h"
 
 #include <ctype.h>
@@ -14,15 +15,20 @@ static bool lies_under(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
-static bool is_allowed(const Document *document, const char *path, const char *own_folder, const char *sibling) {
-    char folder[PATH_MAX];
+static bool lies_beside_model(const char *path, const char *model_folder, const char *sibling) {
+    char own_folder[PATH_MAX], folder[PATH_MAX];
+    if (!realpath(model_folder, own_folder))
+        return false;
     if (lies_under(path, own_folder))
         return true;
     /* Not resolved, or a link of that name could lead anywhere. */
     int parent_length = (int)(path_name(own_folder) - own_folder);
-    if (sibling && snprintf(folder, PATH_MAX, "%.*s%s", parent_length, own_folder, sibling) < PATH_MAX &&
-        lies_under(path, folder))
-        return true;
+    return sibling && snprintf(folder, PATH_MAX, "%.*s%s", parent_length, own_folder, sibling) < PATH_MAX &&
+           lies_under(path, folder);
+}
+
+static bool is_allowed(const Document *document, const char *path) {
+    char folder[PATH_MAX];
     for (size_t i = 0; i < document->options->allowed_path_count; i++)
         if (realpath(document->options->allowed_paths[i], folder) && lies_under(path, folder))
             return true;
@@ -36,19 +42,19 @@ int path_confine(Document *document, Json element, const char *relative, const c
         document->source.failed = true;
         return ENOMEM;
     }
-    char own_folder[PATH_MAX];
-    if (!realpath(path, resolved) || !realpath(folder, own_folder))
+    if (!realpath(path, resolved))
         return errno;
-    if (is_allowed(document, resolved, own_folder, sibling))
+    if ((!document->in_memory && lies_beside_model(resolved, folder, sibling)) || is_allowed(document, resolved))
         return 0;
     int folder_length = (int)(path_name(resolved) - resolved);
-    json_set_error(element, "%s is outside the model's folder; if you trust the model, add --allow-path %.*s", resolved,
+    json_set_error(element, "%s is outside %s; if you trust the model, add --allow-path %.*s", resolved,
+                   document->in_memory ? "the allowed paths" : "the model's folder",
                    folder_length > 1 ? folder_length - 1 : 1, resolved);
     return EACCES;
 }
 
 static int hex_value(char digit) {
-    return isdigit((unsigned char)digit) ? digit - '0' : tolower((unsigned char)digit) - 'a' + 10;
+    return isdigit((unsigned char)digit) ? digit - '0' : tolower_l((unsigned char)digit, c_locale()) - 'a' + 10;
 }
 
 /* A % that starts no escape stands for itself. Returns the size; `decoded` is zeroed and longer than `text`. */
@@ -70,7 +76,7 @@ static bool open_data(Document *document, const char *uri, Resource *resource, c
     if (!data)
         return false;
     size_t size = percent_decode(comma + 1, data), mark = strlen(BASE64);
-    if ((size_t)(comma - uri) >= mark && strncasecmp(comma - mark, BASE64, mark) == 0) {
+    if ((size_t)(comma - uri) >= mark && strncasecmp_l(comma - mark, BASE64, mark, c_locale()) == 0) {
         Bytes digits = base64_resolve(document->text, (Bytes){data, size});
         data = digits.data == data ? data : CACHE_NEW(document, uint8_t, digits.size);
         if (!data || !base64_decode(digits, data, &size))
@@ -81,7 +87,7 @@ static bool open_data(Document *document, const char *uri, Resource *resource, c
 }
 
 static bool is_data_uri(const char *text) {
-    return strncasecmp(text, "data:", strlen("data:")) == 0;
+    return strncasecmp_l(text, "data:", strlen("data:"), c_locale()) == 0;
 }
 
 /* `length` counts any escaped zero bytes and what follows them. */
@@ -149,6 +155,6 @@ static bool list_inputs(Document *document, const char *list_name) {
 }
 
 bool uri_list_inputs(Document *document) {
-    return scene_add_input(document->scene, document->source.path, document->source.report) &&
+    return (document->in_memory || scene_add_input(document->scene, document->source.path, document->source.report)) &&
            list_inputs(document, "buffers") && list_inputs(document, "images");
 }
