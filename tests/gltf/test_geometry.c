@@ -179,17 +179,33 @@ static void a_small_primitive_keeps_only_its_own_vertices(void **state) {
     assert_xyz(model_corner(model, 0, 1), 200000, 0, 0);
 }
 
-static void draco(void **state) {
-    Model *model = *state;
+/* Returns the size of the stream. The positions span 7, so 3 bits hold them exactly. */
+static size_t compress_triangle(Model *model, int bits) {
     uint8_t packed[512];
     size_t size = draco_encode_triangle((const float[]){1, 2, 3, 4, 5, 6, 7, 8, 10},
-                                        (const uint8_t[]){0, 0, 0, 255, 51, 0, 9, 9, 9}, packed, sizeof packed);
+                                        (const uint8_t[]){0, 0, 0, 255, 51, 0, 9, 9, 9}, bits, packed, sizeof packed);
     assert_true(size > 0);
     model_set(model, "accessors/0/bufferView", "null");
+    model_set(model, PRIMITIVE "/extensions/KHR_draco_mesh_compression",
+              "{'bufferView': %d, 'attributes': {'POSITION': 1, 'COLOR_0': 0}}", model_view(model, packed, size));
+    return size;
+}
+
+static void quantized_draco(void **state) {
+    Model *model = *state;
+    compress_triangle(model, 3);
+    model_set(model, PRIMITIVE "/extensions/KHR_draco_mesh_compression/attributes/COLOR_0", "null");
+    assert_loads(model);
+    assert_xyz(model_corner(model, 0, 0), 1, 2, 3);
+    assert_xyz(model_corner(model, 0, 1), 4, 5, 6);
+    assert_xyz(model_corner(model, 0, 2), 7, 8, 10);
+}
+
+static void draco(void **state) {
+    Model *model = *state;
+    size_t size = compress_triangle(model, 0);
     model_set(model, PRIMITIVE "/attributes/COLOR_0", "%d",
               model_add(model, "accessors", "{'type': 'VEC3', 'componentType': 5121, 'normalized': true, 'count': 3}"));
-    model_set(model, PRIMITIVE "/extensions/KHR_draco_mesh_compression",
-              "{'bufferView': %d, 'attributes': {'POSITION': 0, 'COLOR_0': 1}}", model_view(model, packed, size));
     assert_loads(model);
     const SceneMesh *mesh = &model->scene.meshes[0];
     assert_xyz(model_corner(model, 0, 1), 4, 5, 6);
@@ -287,6 +303,7 @@ int main(void) {
         MODEL_TEST(large_accessors_are_read_whole),
         MODEL_TEST(a_small_primitive_keeps_only_its_own_vertices),
         MODEL_TEST(draco),
+        MODEL_TEST(quantized_draco),
         MODEL_TEST(meshopt),
         MODEL_TEST(meshopt_directions_rotations_and_triangles),
     };

@@ -185,8 +185,7 @@ static void extend_duration(const Document *document, const json_t *animation) {
     const json_t *accessors = json_object_get(document->root.value, "accessors");
     const json_t *samplers = json_object_get(animation, "samplers");
     for (size_t i = 0; i < json_array_size(samplers); i++) {
-        double input = json_number_value(json_object_get(json_array_get(samplers, i), "input"));
-        const json_t *times = input >= 0 && input < UINT32_MAX ? json_array_get(accessors, (size_t)input) : NULL;
+        const json_t *times = list_peek(accessors, json_object_get(json_array_get(samplers, i), "input"));
         double end = json_number_value(json_array_get(json_object_get(times, "max"), 0));
         document->scene->animation_seconds = fmax(document->scene->animation_seconds, end);
     }

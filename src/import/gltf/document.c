@@ -42,6 +42,11 @@ Json list_follow(Json list, Json reference) {
     return reference;
 }
 
+const json_t *list_peek(const json_t *list, const json_t *reference) {
+    double index = json_is_number(reference) ? json_number_value(reference) : -1;
+    return index >= 0 && index < UINT32_MAX ? json_array_get(list, (size_t)index) : NULL;
+}
+
 Json document_follow(const Document *document, Json reference, const char *name) {
     return list_follow(document_list(document, name), reference);
 }

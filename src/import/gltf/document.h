@@ -64,6 +64,8 @@ Json document_list(const Document *document, const char *name);
 Json document_follow(const Document *document, Json reference, const char *name);
 
 Json list_follow(Json list, Json reference);
+/* Likewise, but never fails the load: NULL if the reference is absent or wrong. */
+const json_t *list_peek(const json_t *list, const json_t *reference);
 /* The item that the user picks by name or decimal index. Fails, listing the names, if there is none. */
 Json list_choose(Json list, const char *choice);
 

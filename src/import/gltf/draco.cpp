@@ -2,17 +2,14 @@
 
 #include <cstdio>
 #include <cstring>
+#include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
-#include <map>
+#include <draco/core/quantization_utils.h>
 #include <stdexcept>
 
 struct DracoMesh {
-    struct Attribute {
-        std::vector<uint8_t> bytes;
-        Layout layout;
-    };
     std::unique_ptr<draco::Mesh> mesh;
-    std::map<uint32_t, Attribute> attributes;
+    std::unique_ptr<uint8_t[]> expanded; /* The attribute last read. */
 };
 
 namespace {
@@ -28,41 +25,73 @@ bool find_component_type(draco::DataType type, ComponentType *found) {
     return true;
 }
 
+bool has_a_value_for_each_vertex(const draco::PointAttribute &attribute, uint32_t count) {
+    if (attribute.is_mapping_identity())
+        return attribute.size() >= count;
+    if (attribute.indices_map_size() < count)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (attribute.mapped_index(draco::PointIndex(i)).value() >= attribute.size())
+            return false;
+    return true;
+}
+
 /* Draco stores each distinct value once; glTF's attributes have one value a vertex. */
-void expand(const draco::PointAttribute &source, DracoMesh *out) {
-    Layout layout = {};
-    if (!find_component_type(source.data_type(), &layout.type))
-        return;
-    layout.count = out->mesh->num_points();
-    layout.width = source.num_components();
-    layout.stride = size_t{layout.width} * draco::DataTypeLength(source.data_type());
-    if (!source.is_mapping_identity() && source.indices_map_size() < layout.count)
-        throw std::runtime_error("an attribute has too few values");
-    DracoMesh::Attribute &attribute = out->attributes[source.unique_id()];
-    attribute.bytes.resize(layout.count * layout.stride);
-    for (uint32_t i = 0; i < layout.count; i++) {
-        const draco::AttributeValueIndex value = source.mapped_index(draco::PointIndex(i));
-        if (value.value() >= source.size())
-            throw std::runtime_error("an attribute has too few values");
-        std::memcpy(&attribute.bytes[i * layout.stride], source.GetAddress(value), layout.stride);
-    }
-    layout.data = attribute.bytes.data();
-    attribute.layout = layout;
+template <typename Convert>
+void expand(const draco::PointAttribute &source, Layout *layout, DracoMesh *mesh, Convert convert) {
+    mesh->expanded.reset(new uint8_t[layout->count * layout->stride]);
+    uint8_t *out = mesh->expanded.get();
+    layout->data = out;
+    for (uint32_t i = 0; i < layout->count; i++, out += layout->stride)
+        convert(source.GetAddressOfMappedIndex(draco::PointIndex(i)), out);
+}
+
+void dequantize(const draco::PointAttribute &source, const draco::AttributeQuantizationTransform &transform,
+                Layout *layout, DracoMesh *mesh) {
+    draco::Dequantizer scale;
+    scale.Init(transform.range(), static_cast<int32_t>((1u << transform.quantization_bits()) - 1));
+    layout->type = COMPONENT_FLOAT;
+    expand(source, layout, mesh, [&, width = layout->width](const uint8_t *from, uint8_t *to) {
+        for (size_t k = 0; k < width; k++) {
+            int32_t level = 0;
+            std::memcpy(&level, from + k * sizeof level, sizeof level);
+            const float value = scale(level) + transform.min_values()[k];
+            std::memcpy(to + k * sizeof value, &value, sizeof value);
+        }
+    });
+}
+
+void read_attribute(const draco::PointAttribute *source, DracoMesh *mesh, Layout *layout) {
+    *layout = {};
+    if (!source || !find_component_type(source->data_type(), &layout->type))
+        throw std::runtime_error("the compressed data has no such attribute");
+    layout->count = mesh->mesh->num_points();
+    layout->width = source->num_components();
+    layout->stride = size_t{layout->width} * draco::DataTypeLength(source->data_type());
+    if (!has_a_value_for_each_vertex(*source, layout->count))
+        throw std::runtime_error("the compressed attribute has too few values");
+    draco::AttributeQuantizationTransform transform;
+    if (layout->type == COMPONENT_INT32 && transform.InitFromAttribute(*source))
+        dequantize(*source, transform, layout, mesh);
+    else
+        expand(*source, layout, mesh, [=](const uint8_t *from, uint8_t *to) { std::memcpy(to, from, layout->stride); });
 }
 
 } // namespace
 
-DracoMesh *draco_decode(const uint8_t *data, size_t size, char problem[DRACO_PROBLEM_SIZE]) try {
+DracoMesh *draco_decode(const uint8_t *data, size_t size, bool keep_types, char problem[DRACO_PROBLEM_SIZE]) try {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(data), size);
-    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+    draco::Decoder decoder;
+    /* Draco's own dequantizing is slow, and is also done for attributes that are never read. */
+    if (!keep_types) {
+        decoder.SetSkipAttributeTransform(draco::GeometryAttribute::POSITION);
+        decoder.SetSkipAttributeTransform(draco::GeometryAttribute::TEX_COORD);
+    }
+    auto decoded = decoder.DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok())
         throw std::runtime_error(decoded.status().error_msg_string());
-    auto out = std::make_unique<DracoMesh>();
-    out->mesh = std::move(decoded).value();
-    for (int32_t i = 0; i < out->mesh->num_attributes(); i++)
-        expand(*out->mesh->attribute(i), out.get());
-    return out.release();
+    return new DracoMesh{std::move(decoded).value(), nullptr};
 } catch (const std::exception &error) {
     std::snprintf(problem, DRACO_PROBLEM_SIZE, "%s", error.what());
     return nullptr;
@@ -83,10 +112,10 @@ uint32_t draco_vertex_count(const DracoMesh *mesh) {
     return mesh->mesh->num_points();
 }
 
-bool draco_attribute(const DracoMesh *mesh, uint32_t id, Layout *layout) {
-    const auto found = mesh->attributes.find(id);
-    if (found == mesh->attributes.end())
-        return false;
-    *layout = found->second.layout;
+bool draco_attribute(DracoMesh *mesh, uint32_t id, Layout *layout, char problem[DRACO_PROBLEM_SIZE]) try {
+    read_attribute(mesh->mesh->GetAttributeByUniqueId(id), mesh, layout);
     return true;
+} catch (const std::exception &error) {
+    std::snprintf(problem, DRACO_PROBLEM_SIZE, "%s", error.what());
+    return false;
 }

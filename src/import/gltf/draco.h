@@ -13,15 +13,15 @@ enum {
 
 typedef struct DracoMesh DracoMesh;
 
-/* NULL, with `problem` set, on failure. */
-DracoMesh *draco_decode(const uint8_t *data, size_t size, char problem[DRACO_PROBLEM_SIZE]);
+/* NULL, with `problem` set, on failure. Without `keep_types` it is faster, but integers may be widened to 32 bits. */
+DracoMesh *draco_decode(const uint8_t *data, size_t size, bool keep_types, char problem[DRACO_PROBLEM_SIZE]);
 void draco_destroy(DracoMesh *mesh);
 
 /* The layouts point into the mesh. Three indices a triangle, which nothing has checked. */
 Layout draco_indices(const DracoMesh *mesh);
 uint32_t draco_vertex_count(const DracoMesh *mesh);
-/* False if no attribute of a type that glTF knows has that id. */
-bool draco_attribute(const DracoMesh *mesh, uint32_t id, Layout *layout);
+/* The layout lasts until the next call. False, with `problem` set, on failure. */
+bool draco_attribute(DracoMesh *mesh, uint32_t id, Layout *layout, char problem[DRACO_PROBLEM_SIZE]);
 
 #ifdef __cplusplus
 }

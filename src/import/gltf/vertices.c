@@ -10,13 +10,25 @@ Json vertices_attribute(const Vertices *vertices, const char *name) {
     return json_member(json_member(vertices->primitive, "attributes"), name);
 }
 
+/* Unchecked, like all that may never be read. The scale of a normalized integer follows from its type. */
+static bool has_normalized_attribute(const Vertices *vertices) {
+    json_t *attributes = json_member(vertices->primitive, "attributes").value;
+    const json_t *accessors = document_list(vertices->document, "accessors").value;
+    for (void *at = json_object_iter(attributes); at; at = json_object_iter_next(attributes, at)) {
+        const json_t *accessor = list_peek(accessors, json_object_iter_value(at));
+        if (json_is_true(json_object_get(accessor, "normalized")))
+            return true;
+    }
+    return false;
+}
+
 static bool open_draco(Vertices *vertices, Json draco) {
     Bytes bytes;
     size_t stride = 0;
     if (!buffer_view_read(vertices->document, json_member(draco, "bufferView"), &bytes, &stride))
         return false;
     char problem[DRACO_PROBLEM_SIZE];
-    vertices->draco = draco_decode(bytes.data, bytes.size, problem);
+    vertices->draco = draco_decode(bytes.data, bytes.size, has_normalized_attribute(vertices), problem);
     if (!vertices->draco)
         return json_fail(draco, "the compressed data cannot be decoded: %s", problem);
     vertices->count = vertices->stored_count = draco_vertex_count(vertices->draco);
@@ -83,8 +95,9 @@ static bool read_stored(const Vertices *vertices, const char *name, Form form, A
     if (!json_present(id))
         return accessor_read(document, reference, form, arena, elements);
     Layout layout;
-    if (!draco_attribute(vertices->draco, (uint32_t)json_read_integer(id, 0, UINT32_MAX, 0), &layout))
-        return json_fail(id, "the compressed data has no such attribute");
+    char problem[DRACO_PROBLEM_SIZE];
+    if (!draco_attribute(vertices->draco, (uint32_t)json_read_integer(id, 0, UINT32_MAX, 0), &layout, problem))
+        return json_fail(id, "%s", problem);
     Json accessor = document_follow(document, reference, "accessors");
     layout.normalized = json_read_bool(json_member(accessor, "normalized"), false);
     return elements_convert(document, id, &layout, form, arena, elements);
