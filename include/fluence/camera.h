@@ -25,9 +25,13 @@ typedef struct fluence_camera_info {
     fluence_intrinsics intrinsics; /* Zero if orthographic. For a real lens, those of the nearest pinhole. */
     double pose[3][4];             /* Camera to world, in OpenGL's axes. */
     fluence_lens_info lens;
+    fluence_lens lens_kind;
+    double aperture, focus; /* As in fluence_camera_options. */
+    double target_distance; /* To what it looks at. */
+    double half_height;     /* Of an orthographic view, in scene units. Otherwise 0. */
 } fluence_camera_info;
 
-/* That of the last frame. The lens's name lasts until the next. */
+/* That of the last frame, or of one that has been begun. The lens's name lasts until the next. */
 fluence_camera_info fluence_renderer_camera(const fluence_renderer *renderer);
 /* The names of the lenses that need no file. NULL past the last. */
 const char *fluence_shipped_lens(uint32_t index);

@@ -11,8 +11,9 @@ extern "C" {
 
 typedef struct fluence_view {
     fluence_camera_options camera;
-    const char *image;          /* Where to write it, with its layers. NULL for nowhere. */
-    float *rgba;                /* Room for its linear, premultiplied pixels, top row first; or NULL. */
+    const char *image; /* Where to write it, with its layers. NULL for nowhere. */
+    float *rgba; /* Room for its linear, premultiplied pixels, top row first; or NULL. The frame must then state its
+                    size. */
     fluence_camera_info traced; /* Filled in, but for the lens's name. */
 } fluence_view;
 

@@ -11,11 +11,15 @@ endif()
 
 target_sources(fluence_device PRIVATE cuda/cuda.c cuda/frame.c cuda/memory.c cuda/rounds.c cuda/textures.c cuda/upload.c
                                       cuda/brute_trace.cu cuda/film.cu cuda/generate.cu cuda/shade.cu cuda/sort.cu
-                                      cuda/images.c cuda/labels.cu cuda/wide_trace.cu)
-set(cuda_flags --use_fast_math)
+                                      cuda/images.c cuda/labels.cu cuda/wide_trace.cu cuda/develop.cu cuda/opengl.c
+                                      cuda/probes.c cuda/sky.cu)
+get_target_property(fast_kernels fluence_device SOURCES)
+list(FILTER fast_kernels INCLUDE REGEX "\\.cu$")
+list(REMOVE_ITEM fast_kernels cuda/develop.cu)
+set_source_files_properties(${fast_kernels} PROPERTIES COMPILE_OPTIONS --use_fast_math)
+set_source_files_properties(cuda/develop.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 if(FLUENCE_WERROR)
-  list(APPEND cuda_flags --Werror=all-warnings)
+  target_compile_options(fluence_device PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
 endif()
-target_compile_options(fluence_device PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 target_link_libraries(fluence_device PRIVATE CUDA::cudart_static)
 add_subdirectory(optix)

@@ -1,15 +1,25 @@
 /* What renders: memory, scheduling and ray queries for the shared kernel, on one kind of hardware. */
 #pragma once
 
+#include "kernel/develop.h"
 #include "kernel/labels.h"
-#include "kernel/noise.h"
 #include "prepare/prepare.h"
 
 /* None of these changes the picture. */
 typedef struct Schedule {
     bool compact, sort;
     bool time_stages; /* Every path of a wave is then at the same bounce. */
+    fluence_cancel_callback *is_cancelled;
+    void *user;
 } Schedule;
+
+static inline bool schedule_is_cancelled(const Schedule *schedule) {
+    return schedule->is_cancelled && schedule->is_cancelled(schedule->user);
+}
+
+static inline bool fail_as_cancelled(Report *report) {
+    return report_fail(report, "the frame was cancelled");
+}
 
 /* Sums over all samples so far. */
 typedef struct Tally {
@@ -30,12 +40,14 @@ typedef struct DeviceMethods {
      * `first` are kept from the last load, which must have been of the same `scene`. */
     bool (*load)(Device *device, const PreparedScene *scene, SceneLayer first, Report *report);
     void (*unload)(Device *device);
-    /* Clears the film for a frame of at most `samples`. */
+    /* Clears the film for a frame of at most `samples`. The last frame's memory serves again if it is enough. */
     bool (*begin_frame)(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report);
     /* Adds these samples of every active pixel to the film. */
     bool (*render)(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report);
-    /* Writes film_mean of each sum of the first plane. */
-    bool (*read_film)(Device *device, double factor, float *pixels, Report *report);
+    /* In a frame of several views, the methods below are about one of them. This says which. */
+    void (*select_view)(Device *device, uint32_t view, const Camera *camera);
+    /* Runs film_resolve_pixel on every pixel, into host memory, and sums what it returns. */
+    bool (*resolve)(Device *device, uint32_t samples, const FilmImages *images, uint64_t *saturated, Report *report);
     /* Copy the film to and from one of the same layout in host memory. Writing also restores the active pixels. */
     bool (*read_sums)(Device *device, const Film *film, Report *report);
     bool (*write_sums)(Device *device, const Film *film, Report *report);
@@ -46,6 +58,13 @@ typedef struct DeviceMethods {
     /* Fill zeroed images in host memory. Within a frame, whose film they leave alone. */
     bool (*label)(Device *device, const LabelImages *images, Report *report);
     bool (*guide)(Device *device, const GuideImages *images, Report *report);
+    /* Makes a set of labels ahead, where there is room. If it has, `label` only fetches them, and may do that on
+     * another thread while samples are added. NULL on a device that would gain nothing. */
+    bool (*stage_labels)(Device *device, uint32_t labels, Vec3 origin, bool *staged, Report *report);
+    /* Whether the calling thread's OpenGL context is on this device. NULL on one where it never is. */
+    bool (*shares_gl)(Device *device);
+    /* Fills a buffer of that context with `images->levels` or, if they are NULL, with the film's. */
+    bool (*show_gl)(Device *device, uint32_t samples, const FilmImages *images, uint32_t buffer, Report *report);
     /* The closest hits of paths' segments, for holding one tracer against another. Within a frame. */
     bool (*intersect)(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);
     void (*close)(Device *device);
@@ -58,7 +77,7 @@ struct Device {
     fluence_tracer tracer;
     uint32_t default_samples;   /* Enough for a clean picture in seconds. */
     uint32_t first_batch_paths; /* A few hundredths of a second of work, before any has been timed. */
-    uint32_t active_pixels;     /* Those of the frame that have not retired. */
+    uint32_t active_pixels;     /* Those of all the frame's views that have not retired. */
     uint64_t flatten_budget;    /* For PrepareOptions. */
     uint64_t peak_bytes;        /* Of a GPU's memory. */
 };
@@ -71,17 +90,27 @@ KERNEL uint32_t shading_order_key(const KernelScene *scene, Hit hit) {
     return hit.instance == NO_INDEX ? scene->material_count : scene->geometry.instances[hit.instance].material;
 }
 
-/* Bands of the picture are walked column by column, so that any run of ranks is a compact patch. */
-KERNEL void pixel_of_rank(const Frame *frame, uint32_t rank, uint32_t *x, uint32_t *y) {
+typedef struct ViewPixel {
+    uint32_t view, x, y;
+} ViewPixel;
+
+/* View by view, bands of the picture are walked column by column, so that any run of ranks is a compact patch. */
+KERNEL ViewPixel pixel_of_rank(const Frame *frame, uint32_t rank) {
     const uint32_t band_height = 16;
+    uint32_t view = frame->cameras ? rank / film_pixel_count(&frame->film) : 0;
+    rank -= view * film_pixel_count(&frame->film);
     uint32_t top = rank / (band_height * frame->width) * band_height;
     uint32_t height = uint_min(band_height, frame->height - top), within = rank - top * frame->width;
-    *x = within / height;
-    *y = top + within % height;
+    ViewPixel pixel = {view, within / height, top + within % height};
+    return pixel;
 }
 
-KERNEL uint32_t pixel_index_of_rank(const Frame *frame, uint32_t rank) {
-    uint32_t x = 0, y = 0;
-    pixel_of_rank(frame, rank, &x, &y);
-    return y * frame->width + x;
+KERNEL uint32_t pixel_index(const Frame *frame, ViewPixel pixel) {
+    return pixel.y * frame->width + pixel.x;
+}
+
+KERNEL Path path_begin_in_view(const Frame *frame, ViewPixel pixel, uint32_t sample, bool real_lens) {
+    Path path = path_begin(frame, frame_camera(frame, pixel.view), pixel.x, pixel.y, sample, real_lens);
+    path.start.pixel += pixel.view * frame->view_stride;
+    return path;
 }

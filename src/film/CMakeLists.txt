@@ -3,6 +3,3 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
 
 add_library(fluence_film STATIC checkpoint.c denoise.c denoise_oidn.c develop.c exr_writer.cpp film.c linear.c lossy.c npy.c png.c sums.c)
 target_link_libraries(fluence_film PUBLIC fluence_device PRIVATE PkgConfig::FILM_CODECS PkgConfig::XXHASH ${CMAKE_DL_LIBS})
-
-# Where the scripts install Open Image Denoise. RPATH, not RUNPATH, which a sanitizer's dlopen does not see.
-target_link_options(fluence_film INTERFACE "LINKER:--disable-new-dtags,-rpath,${PROJECT_SOURCE_DIR}/build-denoiser/lib")

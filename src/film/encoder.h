@@ -22,8 +22,10 @@ typedef struct Encoding {
 typedef bool Encoder(Encoding *encoding);
 Encoder encode_png, encode_jpeg, encode_webp, encode_exr, encode_hdr, encode_pfm, encode_npy;
 
-/* Sets the levels. Where they have no alpha, a transparent picture gets its backdrop, or else white. */
-bool develop_levels(Encoding *encoding, fluence_view_transform view_transform, float exposure);
+static inline Vec3 levels_to_vec3(const uint8_t levels[3]) {
+    return vec3((float)levels[0] / 255, (float)levels[1] / 255, (float)levels[2] / 255);
+}
+
 /* For linear formats: makes the picture opaque with its backdrop. */
 bool develop_backdrop(Picture *picture, Arena *arena, Report *report);
 

@@ -3,7 +3,6 @@
 #include "base/output_file.h"
 #include "base/threads.h"
 #include "film/encoder.h"
-#include "kernel/vec.h"
 
 #include <webp/encode.h>
 
@@ -58,23 +57,48 @@ static bool set_comment(Encoding *encoding, const Format *format, fluence_view_t
     return encoding->comment != NULL;
 }
 
+/* Where the levels have no alpha, a transparent picture gets its backdrop, or else white. */
+bool film_development(const uint8_t *backdrop, bool has_alpha, const char *path, fluence_view_transform view_transform,
+                      float exposure, Development *development, Report *report) {
+    const Format *format = path ? find_format(path) : NULL;
+    bool keeps_alpha = has_alpha && !backdrop && !(format && format->encode == encode_jpeg);
+    uint32_t kernel_view =
+        view_transform == FLUENCE_VIEW_DEFAULT ? VIEW_AGX_PUNCHY : view_transform - FLUENCE_VIEW_AGX_PUNCHY;
+    *development = (Development){kernel_view, exposure, keeps_alpha || !path ? 4 : 3, !keeps_alpha,
+                                 backdrop ? levels_to_vec3(backdrop) : vec3_all(1)};
+    return (unsigned)view_transform <= FLUENCE_VIEW_NONE ||
+           report_fail(report, "there is no view transform of kind %d", (int)view_transform);
+}
+
+static bool develop_levels(Encoding *encoding, const Development *development) {
+    const Picture *picture = encoding->picture;
+    uint8_t *levels = arena_allocate(&encoding->arena, (size_t)picture->width * picture->height, encoding->channels,
+                                     encoding->report);
+    if (levels)
+        film_develop(picture, development, encoding->threads, levels);
+    encoding->levels = levels;
+    return levels != NULL;
+}
+
 bool film_write(const Picture *picture, const char *path, fluence_view_transform view_transform, float exposure,
                 uint32_t threads, Report *report) {
-    if (!film_check(path, picture->width, picture->height, report))
+    Development development;
+    if (!film_check(path, picture->width, picture->height, report) ||
+        !film_development(picture->backdrop, picture->alpha != NULL, path, view_transform, exposure, &development,
+                          report))
         return false;
-    if ((unsigned)view_transform > FLUENCE_VIEW_NONE)
-        return report_fail(report, "%s: there is no view transform of kind %d", path, (int)view_transform);
 
     const Format *format = find_format(path);
     Picture shown = *picture;
     Encoding encoding = {.picture = &shown,
-                         .channels = picture->alpha && !picture->backdrop && format->encode != encode_jpeg ? 4 : 3,
+                         .levels = picture->levels,
+                         .channels = picture->levels ? picture->level_channels : development.channels,
                          .threads = thread_count(threads),
                          .path = path,
                          .report = report};
     bool developed = format->linear
                          ? !picture->alpha || !picture->backdrop || develop_backdrop(&shown, &encoding.arena, report)
-                         : develop_levels(&encoding, view_transform, exposure);
+                         : picture->levels || develop_levels(&encoding, &development);
     bool ok = developed && set_comment(&encoding, format, view_transform, exposure) && format->encode(&encoding) &&
               output_file_write(path, encoding.parts, encoding.part_count, report);
     arena_release(&encoding.arena);

@@ -2,6 +2,9 @@
 
 #include "base/threads.h"
 
+#include <inttypes.h>
+#include <stdatomic.h>
+
 enum {
     PIXELS_A_TASK = 1 << 14
 };
@@ -12,58 +15,52 @@ bool film_allocate(Film *film, FilmLayout layout, Arena *arena, Report *report) 
     return film->sums && (film->noise || !layout.measures_noise);
 }
 
+bool film_allocate_images(FilmLayout layout, uint32_t threads, Arena *arena, FilmImages *images, Picture *picture,
+                          Report *report) {
+    size_t count = film_pixel_count(&layout);
+    bool has_alpha = layout.planes > PLANE_BACKDROP, has_ground = layout.planes > PLANE_GROUND;
+    *images = (FilmImages){
+        .colors = arena_allocate_resident(arena, count, sizeof(Vec3), threads, report),
+        .alpha = has_alpha ? arena_allocate_resident(arena, count, sizeof(float), threads, report) : NULL,
+        .alpha_range = has_ground ? arena_allocate_resident(arena, count, sizeof(Vec2), threads, report) : NULL};
+    *picture = (Picture){layout.width, layout.height, (float *)images->colors, images->alpha,
+                         .alpha_range = (float *)images->alpha_range};
+    return images->colors && (!has_alpha || images->alpha) && (!has_ground || images->alpha_range);
+}
+
 typedef struct Resolving {
     const Film *film;
     uint32_t samples;
-    Vec3 *colors;
-    float *alpha, *error;
-    Vec2 *alpha_range;
+    FilmImages images;
+    float *error;
+    _Atomic uint64_t saturated;
 } Resolving;
-
-static Vec2 alpha_range(const Film *film, uint32_t pixel, uint32_t samples) {
-    FilmLayout unshadowed = film->layout;
-    unshadowed.planes = PLANE_GROUND;
-    float least = film_pixel(&unshadowed, film->sums, pixel, samples).w;
-    FilmSum ground_rays = film->sums[(size_t)3 * film_place(&unshadowed, PLANE_BACKDROP, pixel) + 1];
-    return vec2(least, ground_rays > 0 ? 1 : least);
-}
 
 static bool resolve_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
     (void)worker;
-    const Resolving *job = context;
-    const Film *film = job->film;
+    Resolving *job = context;
+    uint64_t saturated = 0;
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
-        uint32_t samples = film_pixel_samples(film, i, job->samples);
-        Vec4 pixel = film_pixel(&film->layout, film->sums, i, samples);
-        job->colors[i] = vec4_xyz(pixel);
-        if (job->alpha)
-            job->alpha[i] = pixel.w;
-        if (job->alpha_range)
-            job->alpha_range[i] = alpha_range(film, i, samples);
+        saturated += film_resolve_pixel(job->film, i, job->samples, &job->images, i);
         if (job->error) {
-            PixelNoise noise = noise_measure(film, i, job->samples);
+            PixelNoise noise = noise_measure(job->film, i, job->samples);
             job->error[i] = noise_error(&noise);
         }
     }
+    atomic_fetch_add(&job->saturated, saturated);
     return true;
 }
 
 bool film_resolve(const Film *film, uint32_t samples, uint32_t threads, Arena *arena, Picture *picture,
                   Report *report) {
     size_t count = film_pixel_count(&film->layout);
-    bool has_alpha = film->layout.planes > PLANE_BACKDROP, has_ground = film->layout.planes > PLANE_GROUND;
-    Resolving job = {film,
-                     samples,
-                     ARENA_NEW(arena, Vec3, count, report),
-                     has_alpha ? ARENA_NEW(arena, float, count, report) : NULL,
-                     film->noise ? ARENA_NEW(arena, float, count, report) : NULL,
-                     has_ground ? ARENA_NEW(arena, Vec2, count, report) : NULL};
-    if (!job.colors || (has_alpha && !job.alpha) || (film->noise && !job.error) || (has_ground && !job.alpha_range))
+    Resolving job = {film, samples, .error = film->noise ? ARENA_NEW(arena, float, count, report) : NULL};
+    if (!film_allocate_images(film->layout, threads, arena, &job.images, picture, report) ||
+        (film->noise && !job.error))
         return false;
-    parallel_for(thread_count(threads), count, PIXELS_A_TASK, resolve_pixels, &job);
-    *picture = (Picture){film->layout.width, film->layout.height, (float *)job.colors,
-                         .alpha = job.alpha, .error = job.error,  .alpha_range = (float *)job.alpha_range};
-    return film_check_saturation((float *)job.colors, 3 * count, report);
+    picture->error = job.error;
+    parallel_for(threads, count, PIXELS_A_TASK, resolve_pixels, &job);
+    return film_check_saturation(job.saturated, report);
 }
 
 double film_mean_samples(const Film *film, uint32_t samples) {
@@ -74,12 +71,7 @@ double film_mean_samples(const Film *film, uint32_t samples) {
     return film->noise ? (double)total / count : samples;
 }
 
-bool film_check_saturation(float *values, size_t count, Report *report) {
-    size_t saturated = 0;
-    for (size_t i = 0; i < count; i++)
-        saturated += values[i] < 0;
-    for (size_t i = 0; saturated && i < count; i++)
-        values[i] = fabsf(values[i]);
-    return !saturated || report_warn(report, "film-saturated",
-                                     "%zu pixel values are too bright for the film and were limited", saturated);
+bool film_check_saturation(uint64_t count, Report *report) {
+    return !count || report_warn(report, "film-saturated",
+                                 "%" PRIu64 " pixel values are too bright for the film and were limited", count);
 }

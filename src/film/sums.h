@@ -3,10 +3,13 @@
 
 #include "base/arena.h"
 #include "film/film.h"
-#include "kernel/noise.h"
 
 /* Zeroed sums, and noise records if the layout has them. */
 bool film_allocate(Film *film, FilmLayout layout, Arena *arena, Report *report);
+
+/* Room for all the float images that the layout has. They become the picture's. */
+bool film_allocate_images(FilmLayout layout, uint32_t threads, Arena *arena, FilmImages *images, Picture *picture,
+                          Report *report);
 
 /* Sets the picture's size and pixels, and its alpha and error where the layout has them. `samples` is the count of the
  * pixels that have not retired. */
@@ -15,5 +18,5 @@ bool film_resolve(const Film *film, uint32_t samples, uint32_t threads, Arena *a
 /* Over all pixels. */
 double film_mean_samples(const Film *film, uint32_t samples);
 
-/* Takes off the sign by which film_mean marks a saturated sum, and warns of any. */
-bool film_check_saturation(float *values, size_t count, Report *report);
+/* Warns if `count` is not 0. */
+bool film_check_saturation(uint64_t count, Report *report);

@@ -25,7 +25,7 @@ KERNEL void boundary_set_index(MaterialValues *values, float ior, bool immersed)
 
 /* Returns the path's wavelength, which is the same at every bounce, and colours it if this is the first time. */
 KERNEL float boundary_disperse(const Frame *frame, const Path *path, BsdfRecipe *recipe, Media *beyond) {
-    Sampler sampler = sampler_start(frame->key, path->start.pixel, path->heading.progress >> PATH_BOUNCE_BITS, 0);
+    Sampler sampler = path_sampler(frame, path, 0);
     float place = sampler_float(sampler, DIMENSION_WAVELENGTH);
     if (!(beyond->bits & MEDIA_COLORED))
         recipe->spectrum = spectrum_color(place);

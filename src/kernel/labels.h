@@ -35,7 +35,7 @@ KERNEL Path label_path(const Frame *frame, uint32_t pixel) {
     Frame central = *frame;
     central.antialias = false;
     central.camera.aperture = 0.0f;
-    Path path = path_begin(&central, pixel % frame->width, pixel / frame->width, 0, false);
+    Path path = path_begin(&central, &central.camera, pixel % frame->width, pixel / frame->width, 0, false);
     path.start.pixel = PIXEL_OF_LABEL;
     return path;
 }
@@ -91,9 +91,9 @@ typedef struct GuideImages {
 /* Where a real lens blocks the ray, the nearest pinhole's stands in. */
 KERNEL Path guide_path(const Frame *frame, uint32_t pixel, uint32_t pass) {
     uint32_t x = pixel % frame->width, y = pixel / frame->width;
-    Path path = path_begin(frame, x, y, pass, frame->camera.lens != NULL);
+    Path path = path_begin(frame, &frame->camera, x, y, pass, frame->camera.lens != NULL);
     if (path_is_blocked(&path))
-        path = path_begin(frame, x, y, pass, false);
+        path = path_begin(frame, &frame->camera, x, y, pass, false);
     path.weight.throughput = vec3_all(1.0f);
     return path;
 }
@@ -117,7 +117,7 @@ KERNEL bool guide_step(const KernelScene *scene, const Frame *frame, Path *path,
     Arrival arrival = arrival_at(scene, hit, path->heading.direction, FEATURE_ALL);
     PathVertex vertex = vertex_create(scene, frame, path, &arrival, FEATURE_ALL);
     uint32_t bounce = path_bounce(path->heading);
-    Sampler sampler = sampler_start(frame->key, path->start.pixel, path->heading.progress >> PATH_BOUNCE_BITS, bounce);
+    Sampler sampler = path_sampler(frame, path, bounce);
     if (!vertex_has_spread(&vertex) && !(arrival.values.flags & MATERIAL_UNLIT) && bounce + 1 < GUIDE_SEGMENTS &&
         path_scatter(frame, path, &vertex, sampler, FEATURE_ALL))
         return true;

@@ -5,7 +5,8 @@
 #include "kernel/vertex.h"
 
 /* `real_lens` is whether the camera has one. As a constant, it spares other cameras the code. */
-KERNEL Path path_begin(const Frame *frame, uint32_t x, uint32_t y, uint32_t sample, bool real_lens) {
+KERNEL Path path_begin(const Frame *frame, const Camera *camera, uint32_t x, uint32_t y, uint32_t sample,
+                       bool real_lens) {
     Path path;
     path.start.pixel = y * frame->width + x;
     path.heading.progress = sample << PATH_BOUNCE_BITS;
@@ -15,13 +16,13 @@ KERNEL Path path_begin(const Frame *frame, uint32_t x, uint32_t y, uint32_t samp
     Sampler sampler = sampler_start(frame->key, path.start.pixel, sample, 0);
     Vec2 jitter = frame->antialias ? unit_square(sampler_pair(sampler, DIMENSION_PIXEL)) : vec2(0.5f, 0.5f);
     Vec2 place = vec2((float)x + jitter.x, (float)y + jitter.y);
-    bool has_area = real_lens || frame->camera.aperture > 0.0f;
+    bool has_area = real_lens || camera->aperture > 0.0f;
     Vec2 lens = has_area ? unit_square(sampler_pair(sampler, DIMENSION_LENS)) : vec2(0.0f, 0.0f);
     float weight = 1.0f;
     if (real_lens)
-        weight = camera_lens_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction);
+        weight = camera_lens_ray(camera, place, lens, &path.start.origin, &path.heading.direction);
     else
-        camera_ray(&frame->camera, place, lens, &path.start.origin, &path.heading.direction);
+        camera_ray(camera, place, lens, &path.start.origin, &path.heading.direction);
     path.weight.throughput = vec3_all(weight);
     return path;
 }
@@ -163,9 +164,9 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
     return true;
 }
 
-KERNEL void add_found(const Frame *frame, PathStep *step, const Path *path, Vec3 radiance) {
-    Vec3 sum = vec3_add(step->found.radiance, vec3_mul(path->weight.throughput, radiance));
-    step->found.radiance = path_bounce(path->heading) ? radiance_clamped(frame, sum) : sum;
+KERNEL void add_found(const Frame *frame, Contribution *found, const Path *path, Vec3 radiance) {
+    Vec3 sum = vec3_add(found->radiance, vec3_mul(path->weight.throughput, radiance));
+    found->radiance = path_bounce(path->heading) ? radiance_clamped(frame, sum) : sum;
 }
 
 /* What the path's next segment would add if it met nothing. */
@@ -193,6 +194,16 @@ KERNEL Contribution blocked_found(const Frame *frame, const Path *path) {
                           0.0f);
 }
 
+/* What a path adds to the film when its segment leaves the scene. */
+KERNEL Contribution escape_found(const KernelScene *scene, const Frame *frame, const Path *path, uint32_t features) {
+    if (path_shows_backdrop(frame, path))
+        return backdrop_found(frame, path->start.pixel, 1.0f, 0.0f, 0.0f);
+    Contribution found = {vec3_all(0.0f), path->start.pixel};
+    add_found(frame, &found, path, sky_found(scene, frame, path, features));
+    add_found(frame, &found, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
+    return found;
+}
+
 KERNEL uint32_t path_step_features(const KernelScene *scene, const Frame *frame) {
     return scene->features | (frame->conserving ? 0 : FEATURE_RARE);
 }
@@ -203,26 +214,21 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
     step->found.pixel = path->start.pixel;
     step->found.radiance = vec3_all(0.0f);
     step->has_shadow = step->continues = false;
-    if (hit.instance == NO_INDEX && path_shows_backdrop(frame, path)) {
-        step->found = backdrop_found(frame, path->start.pixel, 1.0f, 0.0f, 0.0f);
-        return;
-    }
     if (hit.instance == NO_INDEX) {
-        add_found(frame, step, path, sky_found(scene, frame, path, features));
-        add_found(frame, step, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
+        step->found = escape_found(scene, frame, path, features);
         return;
     }
 
     Arrival arrival = arrival_at(scene, hit, path->heading.direction, features);
     float distance = vec3_length(vec3_sub(arrival.surface.point.position, path->start.origin));
-    add_found(frame, step, path, lamps_found(scene, frame, path, distance, features));
+    add_found(frame, &step->found, path, lamps_found(scene, frame, path, distance, features));
     path->weight.throughput =
         vec3_mul(path->weight.throughput, media_transmittance(scene, path->history.media, distance, features));
     if ((features & FEATURE_RARE) && (arrival.values.flags & MATERIAL_UNLIT)) {
-        add_found(frame, step, path, arrival.values.base_color);
+        add_found(frame, &step->found, path, arrival.values.base_color);
         return;
     }
-    add_found(frame, step, path, emission_found(scene, frame, path, hit, &arrival, features));
+    add_found(frame, &step->found, path, emission_found(scene, frame, path, hit, &arrival, features));
     bool catches =
         (features & FEATURE_GROUND) && (arrival.surface.flags & INSTANCE_GROUND) && path_shows_backdrop(frame, path);
     if (catches) {
@@ -233,8 +239,7 @@ KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, 
         return;
 
     PathVertex vertex = vertex_create(scene, frame, path, &arrival, features);
-    Sampler sampler = sampler_start(frame->key, path->start.pixel, path->heading.progress >> PATH_BOUNCE_BITS,
-                                    path_bounce(path->heading));
+    Sampler sampler = path_sampler(frame, path, path_bounce(path->heading));
     if (features & FEATURE_HISTORY)
         path->history.receiver.mask = scene->geometry.instances[hit.instance].light_mask;
     if (features & scene->features & FEATURE_LIGHT_CHOICE)

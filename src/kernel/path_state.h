@@ -17,13 +17,38 @@ typedef struct Frame {
     FilmLayout film;
     float clamp; /* The most that scattered light may add to a sample. 0 for no limit. */
     bool antialias, roulette, conserving;
+    /* Several views may share a frame's launches. Each has a whole film, and the random numbers of a frame of its own.
+     */
+    uint32_t view_count;
+    uint32_t view_stride;  /* Places from one view's film to the next: a power of two, or 0 for a single view. */
+    const Camera *cameras; /* Of those views, none with a real lens. NULL for a single view. */
 } Frame;
+
+KERNEL uint32_t frame_pixel_count(const Frame *frame) {
+    return frame->view_count * film_pixel_count(&frame->film);
+}
+
+KERNEL size_t frame_first_sum(const Frame *frame, uint32_t view) {
+    return (size_t)3 * frame->view_stride * view;
+}
+
+KERNEL size_t frame_sum_count(const Frame *frame) {
+    return frame_first_sum(frame, frame->view_count - 1) + film_sum_count(&frame->film);
+}
+
+KERNEL const Camera *frame_camera(const Frame *frame, uint32_t view) {
+    return frame->cameras ? &frame->cameras[view] : &frame->camera;
+}
+
+KERNEL uint32_t place_in_view(const Frame *frame, uint32_t place) {
+    return place & (frame->view_stride - 1);
+}
 
 /* A path and a shadow ray are each a few 16-byte parts, so that a queue can keep an array of each part and a stage
  * loads only those that it needs. */
 typedef struct PathStart {
     alignas(16) Vec3 origin;
-    uint32_t pixel; /* Its film_place. */
+    uint32_t pixel; /* Its film_place, plus view_stride for each view before its own. */
 } PathStart;
 
 /* In place of a pixel, on a ray for labels. */
@@ -89,10 +114,16 @@ KERNEL uint32_t path_bounce(PathHeading heading) {
     return heading.progress & ((1u << PATH_BOUNCE_BITS) - 1);
 }
 
+KERNEL Sampler path_sampler(const Frame *frame, const Path *path, uint32_t bounce) {
+    return sampler_start(frame->key, place_in_view(frame, path->start.pixel),
+                         path->heading.progress >> PATH_BOUNCE_BITS, bounce);
+}
+
 /* The low half of the sample index, under a key that differs for every ray of the path. */
 KERNEL uint32_t path_alpha_seed(const Frame *frame, PathStart start, PathHeading heading, bool shadow) {
     uint32_t sample = heading.progress >> PATH_BOUNCE_BITS;
-    uint32_t key = hash_pair(start.pixel ^ frame->key, sample >> 16) + 2 * path_bounce(heading) + shadow;
+    uint32_t key =
+        hash_pair(place_in_view(frame, start.pixel) ^ frame->key, sample >> 16) + 2 * path_bounce(heading) + shadow;
     return !shadow && start.pixel == PIXEL_OF_LABEL ? ALPHA_SEED_HALF : key << 16 | (sample & 0xffffu);
 }
 

@@ -1,6 +1,7 @@
 /* Linear Rec. 709 light to the values, from 0 to 1, that an 8-bit file or a display holds. */
 #pragma once
 
+#include "kernel/exact_power.h"
 #include "kernel/vec.h"
 
 /* In the order of the public fluence_view_transform. */
@@ -28,12 +29,12 @@ KERNEL Vec3 view_clamp(Vec3 color, float high) {
 }
 
 KERNEL Vec3 view_power(Vec3 color, float exponent) {
-    return vec3(powf(color.x, exponent), powf(color.y, exponent), powf(color.z, exponent));
+    return vec3(exact_power(color.x, exponent), exact_power(color.y, exponent), exact_power(color.z, exponent));
 }
 
 /* IEC 61966-2-1. */
 KERNEL float view_srgb_curve(float linear) {
-    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1.0f / 2.4f) - 0.055f;
+    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * exact_power(linear, 1.0f / 2.4f) - 0.055f;
 }
 
 KERNEL float srgb_to_linear(float encoded) {
@@ -48,7 +49,7 @@ KERNEL Vec3 view_srgb(Vec3 color) {
 /* 16.5 stops around middle grey, through a polynomial fit of AgX's sigmoid. */
 KERNEL float view_agx_curve(float linear) {
     const float lowest_stop = -12.47393f, highest_stop = 4.026069f;
-    float x = saturate((log2f(float_max(linear, 1e-10f)) - lowest_stop) / (highest_stop - lowest_stop));
+    float x = saturate((exact_log2(float_max(linear, 1e-10f)) - lowest_stop) / (highest_stop - lowest_stop));
     return (((((15.5f * x - 40.14f) * x + 31.96f) * x - 6.868f) * x + 0.4298f) * x + 0.1191f) * x - 0.00232f;
 }
 

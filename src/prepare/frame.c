@@ -40,5 +40,6 @@ Frame prepare_frame(const PreparedScene *prepared, const View *view, uint32_t de
                    .clamp = options->clamp,
                    .antialias = !options->no_antialiasing,
                    .roulette = !options->no_roulette,
-                   .conserving = options->brdf == FLUENCE_BRDF_CONSERVING};
+                   .conserving = options->brdf == FLUENCE_BRDF_CONSERVING,
+                   .view_count = 1};
 }

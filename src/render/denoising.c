@@ -18,9 +18,8 @@ bool open_denoiser(fluence_renderer *renderer, Report *report) {
 
 bool gather_guides(fluence_renderer *renderer, Report *report) {
     const fluence_frame_options *options = &renderer->frame_options;
-    renderer->guides = (GuideImages){0};
-    return !options->denoise || options->checkpoint.first_sample > 0 ||
-           render_guides(renderer, GUIDE_PASSES, &renderer->frame_arena, &renderer->guides, report);
+    return !options->denoise || options->checkpoint.first_sample > 0 || renderer->guides.albedo ||
+           render_guides(renderer, GUIDE_PASSES, &renderer->probe_arena, &renderer->guides, report);
 }
 
 /* The ground's shadow is alpha, which the network sees as a grey picture. The model's own coverage is never lost. */

@@ -25,23 +25,76 @@ static bool check_film_options(const fluence_frame_options *options, Report *rep
     return options->layers <= FLUENCE_LAYERS_ALL || report_fail(report, "there are no layers %#x", options->layers);
 }
 
-static void keep_tally(fluence_stats *stats, const Tally *tally) {
-    double samples = uint_max(stats->samples - stats->samples_resumed, 1);
-    stats->rays = tally->rays;
-    stats->generate_ms = tally->generate_ms / samples;
-    stats->bounces = tally->bounces;
-    stats->bounce_count = tally->bounces ? stats->depth : 0;
-    for (uint32_t i = 0; i < stats->bounce_count; i++) {
-        fluence_bounce_stats *bounce = &tally->bounces[i];
-        *bounce = (fluence_bounce_stats){bounce->alive_in / samples, bounce->alive_out / samples,
-                                         bounce->intersect_ms / samples, bounce->sort_ms / samples,
-                                         bounce->shade_ms / samples};
-    }
+void forget_frame(fluence_renderer *renderer) {
+    renderer->pixels = NULL;
+    renderer->is_open = renderer->is_metered = false;
+    renderer->labels = (Labels){0};
+    renderer->guides = (GuideImages){0};
+    arena_release(&renderer->frame_arena);
+    arena_release(&renderer->probe_arena);
 }
 
-static bool finish_picture(fluence_renderer *renderer, Report *report) {
-    if (!resolve_frame(renderer, report))
+bool plan_frame(fluence_renderer *renderer, const fluence_frame_options *options, Report *report) {
+    const Scene *scene = renderer->scene;
+    if (!scene)
+        return report_fail(report, "the renderer has no scene");
+    forget_frame(renderer);
+    renderer->frame_options = options ? *options : (fluence_frame_options){0};
+    options = &renderer->frame_options;
+    const View *view = &renderer->view;
+    uint32_t depth = first_nonzero(options->depth, scene->depth);
+    renderer->sample_limit = sample_limit(renderer);
+    if (!check_film_options(options, report) || !resume_check_options(options, &renderer->sample_limit, report) ||
+        !renderer_resolve_view(renderer, report) ||
+        !check_limit("number of samples", renderer->sample_limit, FLUENCE_MAX_SAMPLES, report) ||
+        !check_limit("depth", depth, FLUENCE_MAX_DEPTH, report) ||
+        !check_limit("width", view->width, FLUENCE_MAX_IMAGE_SIDE, report) ||
+        !check_limit("height", view->height, FLUENCE_MAX_IMAGE_SIDE, report))
         return false;
+
+    renderer->frame = prepare_frame(&renderer->prepared, view, depth, options);
+    renderer->schedule = (Schedule){!options->no_compaction, options->sort_by_material, options->time_stages,
+                                    options->is_cancelled, options->user};
+    renderer->usual_output = scene->output;
+    renderer->batch_paths = renderer->device->first_batch_paths;
+    renderer->tally = (Tally){.bounces = options->time_stages ? renderer->bounce_sums : NULL};
+    memset(renderer->bounce_sums, 0, depth * sizeof *renderer->bounce_sums);
+    fluence_stats *stats = &renderer->stats;
+    *stats = (fluence_stats){stats->device,
+                             stats->device_name,
+                             stats->tracer,
+                             view->width,
+                             view->height,
+                             depth,
+                             .prepare_seconds = stats->prepare_seconds};
+    return true;
+}
+
+bool begin_film(fluence_renderer *renderer, Report *report) {
+    return renderer->device->methods->begin_frame(renderer->device, &renderer->frame, renderer->schedule,
+                                                  renderer->sample_limit, report);
+}
+
+void update_stats(fluence_renderer *renderer) {
+    fluence_stats *stats = &renderer->stats;
+    const Tally *tally = &renderer->tally;
+    double samples = uint_max(stats->samples - stats->samples_resumed, 1);
+    stats->peak_device_bytes = renderer->device->peak_bytes;
+    stats->rays = tally->rays;
+    stats->generate_ms = tally->generate_ms / samples;
+    stats->bounces = tally->bounces ? renderer->bounce_means : NULL;
+    stats->bounce_count = tally->bounces ? stats->depth : 0;
+    for (uint32_t i = 0; i < stats->bounce_count; i++) {
+        fluence_bounce_stats sum = tally->bounces[i];
+        renderer->bounce_means[i] =
+            (fluence_bounce_stats){sum.alive_in / samples, sum.alive_out / samples, sum.intersect_ms / samples,
+                                   sum.sort_ms / samples, sum.shade_ms / samples};
+    }
+    renderer->mounted.info.blocked_share =
+        (double)tally->blocked / stats->width / stats->height / fmax(stats->mean_samples - stats->samples_resumed, 1);
+}
+
+bool complete_picture(fluence_renderer *renderer, Report *report) {
     double start = clock_seconds();
     if (!render_layers(renderer, report))
         return false;
@@ -51,54 +104,26 @@ static bool finish_picture(fluence_renderer *renderer, Report *report) {
 }
 
 /* Leaves on the device an empty film, or that of the checkpoint. */
-static bool begin_frame(fluence_renderer *renderer, uint32_t samples, Report *report) {
-    const fluence_frame_options *options = &renderer->frame_options;
-    Schedule schedule = {!options->no_compaction, options->sort_by_material, options->time_stages};
-    renderer->usual_output = renderer->scene->output;
-    renderer->stats.samples_resumed = 0;
-    bool ok = open_denoiser(renderer, report) && resume_open(renderer, samples, report) &&
-              renderer->device->methods->begin_frame(renderer->device, &renderer->frame, schedule, samples, report) &&
-              gather_guides(renderer, report) && resume_restore(renderer, report);
+static bool begin_or_resume(fluence_renderer *renderer, Report *report) {
+    bool ok = open_denoiser(renderer, report) && resume_open(renderer, renderer->sample_limit, report) &&
+              begin_film(renderer, report) && gather_guides(renderer, report);
+    double start = clock_seconds();
+    ok = ok && (renderer->frame_options.checkpoint.first_sample > 0 || start_labels(renderer, report));
+    renderer->stats.render_seconds = clock_seconds() - start;
+    ok = ok && resume_restore(renderer, report);
     checkpoint_close(&renderer->resumption.earlier);
     return ok;
 }
 
 bool fluence_render(fluence_renderer *renderer, const fluence_frame_options *options, fluence_report *report) {
-    const Scene *scene = renderer->scene;
-    Device *device = renderer->device;
-    if (!scene)
-        return report_fail(report, "the renderer has no scene");
-    renderer->pixels = NULL;
-    renderer->frame_options = options ? *options : (fluence_frame_options){0};
-    options = &renderer->frame_options;
-    View *view = &renderer->view;
-    uint32_t samples = sample_limit(renderer);
-    uint32_t depth = first_nonzero(options->depth, scene->depth);
-    if (!check_film_options(options, report) || !resume_check_options(options, &samples, report) ||
-        !renderer_resolve_view(renderer, report) ||
-        !check_limit("number of samples", samples, FLUENCE_MAX_SAMPLES, report) ||
-        !check_limit("depth", depth, FLUENCE_MAX_DEPTH, report) ||
-        !check_limit("width", view->width, FLUENCE_MAX_IMAGE_SIDE, report) ||
-        !check_limit("height", view->height, FLUENCE_MAX_IMAGE_SIDE, report))
+    bool ok = plan_frame(renderer, options, report) && begin_or_resume(renderer, report) &&
+              sample_frame(renderer, renderer->sample_limit, report) &&
+              resume_save_last(renderer, renderer->sample_limit, report) && resolve_frame(renderer, report) &&
+              complete_picture(renderer, report);
+    await_labels(renderer);
+    if (!ok)
         return false;
-
-    arena_release(&renderer->frame_arena);
-    fluence_bounce_stats *bounces = ARENA_NEW(&renderer->frame_arena, fluence_bounce_stats, depth, report);
-    Tally tally = {.bounces = options->time_stages ? bounces : NULL};
-    renderer->frame = prepare_frame(&renderer->prepared, view, depth, options);
-    fluence_stats *stats = &renderer->stats;
-    stats->samples = stats->bounce_count = 0;
-    if (!bounces || !begin_frame(renderer, samples, report) || !sample_frame(renderer, samples, &tally, report) ||
-        !resume_save_last(renderer, samples, report) || !finish_picture(renderer, report))
-        return false;
-
-    stats->width = view->width;
-    stats->height = view->height;
-    stats->depth = depth;
-    stats->peak_device_bytes = device->peak_bytes;
-    keep_tally(stats, &tally);
-    renderer->mounted.info.blocked_share =
-        (double)tally.blocked / view->width / view->height / fmax(stats->mean_samples - stats->samples_resumed, 1);
+    update_stats(renderer);
     renderer->pixels = renderer->picture.pixels;
     return true;
 }

@@ -1,4 +1,5 @@
-/* The layers beside a frame's light, and the names behind their ids. */
+#include "render/layers.h"
+
 #include "render/renderer.h"
 
 #include <jansson.h>
@@ -8,14 +9,14 @@ enum {
     INDEX_OF_NODE = LABEL_COUNT,
     INDEX_OF_MATERIAL,
     INDEX_OF_ERROR,
-    KIND_COUNT,
     LAYERS_OF_IDS = FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL
 };
+static_assert(FLUENCE_LAYERS_ALL == (1 << LAYER_KIND_COUNT) - 1, "one for each");
 static_assert(FLUENCE_LAYER_INSTANCE == 1 << LABEL_INSTANCE && FLUENCE_LAYER_ERROR == 1 << INDEX_OF_ERROR,
               "the layers begin with the kernel's labels");
 
 /* In the order of their bits. */
-static const PictureLayer KINDS[KIND_COUNT] = {
+static const PictureLayer KINDS[LAYER_KIND_COUNT] = {
     {"depth", .channels = "Z"},
     {"distance", .channels = "Z"},
     {"position", .channels = "XYZ"},
@@ -109,47 +110,82 @@ static const char *name_table(const IdJob *job, Arena *arena, Report *report) {
     return kept;
 }
 
-static bool resolve_ids(fluence_renderer *renderer, uint32_t *const images[KIND_COUNT], Report *report) {
+static bool resolve_ids(fluence_renderer *renderer, uint32_t *const images[LAYER_KIND_COUNT], Report *report) {
     const size_t pixels_a_task = 1 << 15;
     IdJob job = {renderer->scene, images[LABEL_INSTANCE], images[INDEX_OF_NODE], images[INDEX_OF_MATERIAL],
-                 ARENA_NEW(&renderer->frame_arena, _Atomic bool, renderer->scene->instance_count, report)};
+                 ARENA_NEW(&renderer->probe_arena, _Atomic bool, renderer->scene->instance_count, report)};
     if (!job.seen)
         return false;
     parallel_for(renderer->options.threads, film_pixel_count(&renderer->frame.film), pixels_a_task, look_up_ids, &job);
-    renderer->picture.id_names = name_table(&job, &renderer->frame_arena, report);
-    return renderer->picture.id_names != NULL;
+    renderer->labels.id_names = name_table(&job, &renderer->probe_arena, report);
+    return renderer->labels.id_names != NULL;
 }
 
 /* ---- Layers ---- */
 
-static bool render_labels(fluence_renderer *renderer, uint32_t wanted, uint32_t *images[KIND_COUNT], Report *report) {
-    wanted |= wanted & LAYERS_OF_IDS ? FLUENCE_LAYER_INSTANCE : 0;
+/* Nodes and materials are looked up from instances. */
+static uint32_t wanted_labels(const fluence_renderer *renderer) {
+    uint32_t wanted = renderer->frame_options.layers & ~FLUENCE_LAYER_ERROR;
+    return wanted | (wanted & LAYERS_OF_IDS ? FLUENCE_LAYER_INSTANCE : 0);
+}
+
+static bool make_labels(fluence_renderer *renderer, Report *report) {
+    uint32_t wanted = wanted_labels(renderer) | renderer->labels.made, **images = renderer->labels.images;
     for (uint32_t i = 0; i < INDEX_OF_ERROR; i++) {
+        if (images[i] || !(wanted >> i & 1))
+            continue;
         size_t count = (size_t)label_channels(i) * film_pixel_count(&renderer->frame.film);
-        images[i] = wanted >> i & 1 ? arena_allocate_resident(&renderer->frame_arena, count, sizeof(uint32_t),
-                                                              renderer->options.threads, report)
-                                    : NULL;
-        if (wanted >> i & 1 && !images[i])
+        images[i] =
+            arena_allocate_resident(&renderer->probe_arena, count, sizeof(uint32_t), renderer->options.threads, report);
+        if (!images[i])
             return false;
     }
     LabelImages labels = {.origin = point_to_vec3(renderer->prepared.origin)};
     memcpy(labels.words, images, sizeof labels.words);
-    return renderer->device->methods->label(renderer->device, &labels, report) &&
-           (!(wanted & LAYERS_OF_IDS) || resolve_ids(renderer, images, report));
+    bool ok = renderer->device->methods->label(renderer->device, &labels, report) &&
+              (!(wanted & LAYERS_OF_IDS) || resolve_ids(renderer, images, report));
+    renderer->labels.made = ok ? wanted : 0;
+    return ok;
+}
+
+static void *fetch_labels(void *context) {
+    fluence_renderer *renderer = context;
+    make_labels(renderer, renderer->labels.report);
+    return NULL;
+}
+
+bool start_labels(fluence_renderer *renderer, Report *report) {
+    Device *device = renderer->device;
+    uint32_t wanted = wanted_labels(renderer);
+    bool staged = false;
+    if (wanted && device->methods->stage_labels &&
+        !device->methods->stage_labels(device, wanted, point_to_vec3(renderer->prepared.origin), &staged, report))
+        return false;
+    renderer->labels.report = report;
+    if (staged)
+        background_start(&renderer->labels.fetching, fetch_labels, renderer);
+    return true;
+}
+
+void await_labels(fluence_renderer *renderer) {
+    background_wait(&renderer->labels.fetching);
 }
 
 bool render_layers(fluence_renderer *renderer, Report *report) {
-    uint32_t wanted = renderer->frame_options.layers, *images[KIND_COUNT] = {0};
+    await_labels(renderer);
+    uint32_t wanted = renderer->frame_options.layers;
     Picture *picture = &renderer->picture;
-    PictureLayer *layers = ARENA_NEW(&renderer->frame_arena, PictureLayer, KIND_COUNT, report);
-    if (!layers || ((wanted & ~FLUENCE_LAYER_ERROR) && !render_labels(renderer, wanted, images, report)))
+    PictureLayer *layers = ARENA_NEW(&renderer->frame_arena, PictureLayer, LAYER_KIND_COUNT, report);
+    if (!layers || ((wanted_labels(renderer) & ~renderer->labels.made) && !make_labels(renderer, report)))
         return false;
     picture->layers = layers;
-    for (uint32_t i = 0; i < KIND_COUNT; i++) {
+    picture->id_names = wanted & LAYERS_OF_IDS ? renderer->labels.id_names : NULL;
+    for (uint32_t i = 0; i < LAYER_KIND_COUNT; i++) {
         if (!(wanted >> i & 1))
             continue;
         layers[picture->layer_count] = KINDS[i];
-        layers[picture->layer_count++].values = i == INDEX_OF_ERROR ? (const void *)picture->error : images[i];
+        layers[picture->layer_count++].values =
+            i == INDEX_OF_ERROR ? (const void *)picture->error : renderer->labels.images[i];
     }
     return true;
 }

@@ -11,21 +11,18 @@ enum {
 
 /* Brings the lit part of the view to middle grey. The mean of square roots is a compromise: a plain mean follows the
  * highlights, and a mean of logarithms the deepest shadows. */
-static float exposure_for(const float *pixels, size_t count) {
+static float exposure_for(const Vec3 *pixels, size_t count) {
     double sum = 0, lit = 0;
     for (size_t i = 0; i < count; i++) {
-        float level = luminance(vec3(pixels[3 * i], pixels[3 * i + 1], pixels[3 * i + 2]));
-        sum += sqrtf(fabsf(level));
+        float level = luminance(pixels[i]);
+        sum += sqrtf(level);
         lit += level != 0;
     }
     return sum > 0 ? (float)(0.18 * (lit / sum) * (lit / sum)) : 1;
 }
 
 /* A small pilot with a fixed seed, so that the result depends on the scene and the view alone. */
-static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
-    *exposure = renderer->metered_exposure;
-    if (renderer->holds_exposure && *exposure > 0)
-        return true;
+static bool render_pilot(fluence_renderer *renderer, float *exposure, Report *report) {
     View view = renderer->view;
     uint32_t longest = uint_max(view.width, view.height);
     view.width = uint_max(view.width * METER_SIDE / longest, 1);
@@ -35,13 +32,33 @@ static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
     frame.film.planes = 1;
 
     Device *device = renderer->device;
-    float pixels[3 * METER_SIDE * METER_SIDE];
-    double factor = 1 / ((double)renderer->prepared.kernel.film_scale * METER_SAMPLES);
+    Vec3 pixels[METER_SIDE * METER_SIDE];
     if (!device->methods->begin_frame(device, &frame, (Schedule){.compact = true}, METER_SAMPLES, report) ||
         !device->methods->render(device, 0, METER_SAMPLES, &(Tally){0}, report) ||
-        !device->methods->read_film(device, factor, pixels, report))
+        !device->methods->resolve(device, METER_SAMPLES, &(FilmImages){.colors = pixels}, &(uint64_t){0}, report))
         return false;
-    *exposure = renderer->metered_exposure = exposure_for(pixels, (size_t)view.width * view.height);
+    *exposure = exposure_for(pixels, (size_t)view.width * view.height);
+    return true;
+}
+
+static bool render_pilot_beside_film(fluence_renderer *renderer, float *exposure, Report *report) {
+    Arena scratch = {0};
+    Film film;
+    renderer->is_open = fetch_film(renderer, &scratch, &film, report) && render_pilot(renderer, exposure, report) &&
+                        begin_film(renderer, report) &&
+                        renderer->device->methods->write_sums(renderer->device, &film, report);
+    arena_release(&scratch);
+    return renderer->is_open;
+}
+
+static bool meter(fluence_renderer *renderer, float *exposure, Report *report) {
+    *exposure = renderer->metered_exposure;
+    if ((renderer->holds_exposure || renderer->is_metered) && *exposure > 0)
+        return true;
+    if (!(renderer->is_open ? render_pilot_beside_film : render_pilot)(renderer, exposure, report))
+        return false;
+    renderer->metered_exposure = *exposure;
+    renderer->is_metered = true;
     report_note(report, "exposure-metered",
                 "metered an exposure of %.3g for the punctual lights; --exposure replaces it", *exposure);
     return true;
@@ -73,7 +90,8 @@ bool settle_output(fluence_renderer *renderer, const fluence_output_options *giv
     if (output->exposure > 0)
         return true;
     output->exposure = 1;
-    return !needs_exposure || !renderer->scene->meter_exposure || meter(renderer, &output->exposure, report);
+    return !needs_exposure || !renderer->scene || !renderer->scene->meter_exposure ||
+           meter(renderer, &output->exposure, report);
 }
 
 bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,

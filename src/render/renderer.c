@@ -44,7 +44,7 @@ void fluence_renderer_destroy(fluence_renderer *renderer) {
         renderer->device->methods->close(renderer->device);
     fluence_report_destroy(renderer->opening_report);
     prepared_release(&renderer->prepared);
-    arena_release(&renderer->frame_arena);
+    forget_frame(renderer);
     free(renderer);
 }
 
@@ -82,7 +82,7 @@ static bool load_layers(fluence_renderer *renderer, const Scene *scene, SceneLay
 
 bool fluence_renderer_set_scene(fluence_renderer *renderer, const fluence_scene *scene, fluence_report *report) {
     double start = clock_seconds();
-    renderer->pixels = NULL;
+    forget_frame(renderer);
     renderer->metered_exposure = 0;
     renderer->holds_exposure = false;
     if (!await_device(renderer, report))
@@ -98,7 +98,7 @@ bool fluence_renderer_update_scene(fluence_renderer *renderer, fluence_report *r
     const Scene *scene = renderer->scene;
     if (!scene || !scene->motion)
         return report_fail(report, "the renderer has no animated scene");
-    renderer->pixels = NULL;
+    forget_frame(renderer);
     renderer->holds_exposure = true;
     SceneLayer first = 0;
     while (first < LAYER_COUNT && renderer->revisions[first] == scene->motion->revisions[first])

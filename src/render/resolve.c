@@ -6,16 +6,10 @@ bool fetch_film(fluence_renderer *renderer, Arena *arena, Film *film, Report *re
            renderer->device->methods->read_sums(renderer->device, film, report);
 }
 
-/* Half the bytes of the sums, and the same values. */
-static bool fetch_means(fluence_renderer *renderer, Report *report) {
-    const FilmLayout *layout = &renderer->frame.film;
-    float *pixels = arena_allocate_resident(&renderer->frame_arena, film_sum_count(layout), sizeof(float),
-                                            renderer->options.threads, report);
-    renderer->picture = (Picture){layout->width, layout->height, .pixels = pixels};
-    return pixels &&
-           renderer->device->methods->read_film(renderer->device, film_factor(layout, renderer->stats.samples), pixels,
-                                                report) &&
-           film_check_saturation(pixels, film_sum_count(layout), report);
+bool resolve_images(fluence_renderer *renderer, const FilmImages *images, Report *report) {
+    uint64_t saturated = 0;
+    return renderer->device->methods->resolve(renderer->device, renderer->stats.samples, images, &saturated, report) &&
+           film_check_saturation(saturated, report);
 }
 
 static double root_mean_square(const float *values, size_t count) {
@@ -39,8 +33,11 @@ bool resolve_frame(fluence_renderer *renderer, Report *report) {
     fluence_stats *stats = &renderer->stats;
     stats->mean_samples = stats->samples;
     stats->noise = 0;
-    if (renderer->frame.film.planes == 1 && !renderer->frame.film.measures_noise)
-        return fetch_means(renderer, report);
+    FilmImages images;
+    if (!renderer->frame.film.measures_noise)
+        return film_allocate_images(renderer->frame.film, renderer->options.threads, &renderer->frame_arena, &images,
+                                    &renderer->picture, report) &&
+               resolve_images(renderer, &images, report);
 
     Arena scratch = {0};
     Film film;

@@ -25,14 +25,26 @@ static bool measure_noise(fluence_renderer *renderer, uint32_t samples, Report *
     return goal.level == 0 || samples < LEAST_ADAPTIVE_SAMPLES || device->methods->retire_pixels(device, goal, report);
 }
 
-static bool add_samples(fluence_renderer *renderer, uint32_t count, Tally *tally, Report *report) {
+static bool add_batch(fluence_renderer *renderer, uint32_t count, Report *report) {
     Device *device = renderer->device;
     uint32_t first = renderer->stats.samples;
-    if (!device->methods->render(device, renderer->frame_options.checkpoint.first_sample + first, count, tally, report))
+    if (!device->methods->render(device, renderer->frame_options.checkpoint.first_sample + first, count,
+                                 &renderer->tally, report))
         return false;
     renderer->stats.samples += count;
     return !renderer->frame.film.measures_noise || first + count < next_measurement(first) ||
            measure_noise(renderer, first + count, report);
+}
+
+static uint32_t batch_end(const fluence_renderer *renderer, uint32_t end) {
+    return renderer->frame.film.measures_noise ? uint_min(end, next_measurement(renderer->stats.samples)) : end;
+}
+
+bool add_samples(fluence_renderer *renderer, uint32_t count, Report *report) {
+    for (uint32_t end = renderer->stats.samples + count; renderer->stats.samples < end;)
+        if (!add_batch(renderer, batch_end(renderer, end) - renderer->stats.samples, report))
+            return false;
+    return true;
 }
 
 /* The count at which sampling is now expected to end. Under a noise limit, only the next chance is known. */
@@ -45,26 +57,26 @@ static uint32_t expected_end(const fluence_renderer *renderer, uint32_t limit, d
     return (uint32_t)fmin(limit, done + ceil(seconds_left * rate / active));
 }
 
-bool sample_frame(fluence_renderer *renderer, uint32_t limit, Tally *tally, Report *report) {
+bool sample_frame(fluence_renderer *renderer, uint32_t limit, Report *report) {
     const fluence_frame_options *options = &renderer->frame_options;
     Device *device = renderer->device;
     fluence_stats *stats = &renderer->stats;
     double start = clock_seconds(), time_limit = options->seconds > 0 ? options->seconds : INFINITY;
-    double paths = 0, batch_paths = device->first_batch_paths;
+    double paths = 0;
     uint32_t end = device->active_pixels ? limit : 0;
     bool go_on = true;
-    stats->render_seconds = 0;
+    double seconds_before = stats->render_seconds;
     while (go_on && stats->samples < end) {
-        end = renderer->frame.film.measures_noise ? uint_min(end, next_measurement(stats->samples)) : end;
-        uint32_t count = (uint32_t)fmin(fmax(batch_paths / device->active_pixels, 1), end - stats->samples);
+        uint32_t count = (uint32_t)fmin(fmax(renderer->batch_paths / device->active_pixels, 1),
+                                        batch_end(renderer, end) - stats->samples);
         paths += (double)count * device->active_pixels;
-        if (!add_samples(renderer, count, tally, report) || !resume_save_if_due(renderer, report))
+        if (!add_batch(renderer, count, report) || !resume_save_if_due(renderer, report))
             return false;
-        stats->render_seconds = clock_seconds() - start;
-        double rate = paths / stats->render_seconds;
-        batch_paths = BATCH_SECONDS * rate;
-        end = expected_end(renderer, limit, time_limit - stats->render_seconds, rate);
-        fluence_progress progress = {stats->samples, end, stats->render_seconds, stats->samples_resumed};
+        double seconds = clock_seconds() - start, rate = paths / seconds;
+        stats->render_seconds = seconds_before + seconds;
+        renderer->batch_paths = BATCH_SECONDS * rate;
+        end = expected_end(renderer, limit, time_limit - seconds, rate);
+        fluence_progress progress = {stats->samples, end, seconds, stats->samples_resumed};
         go_on = !options->on_progress || options->on_progress(options->user, &progress);
     }
     return true;

@@ -139,6 +139,7 @@ static double distance_to_subject(const Scene *scene, const SceneCamera *camera)
 
 /* A uniform scale is dropped, as data sets often carry one. */
 static bool pose_camera(SceneCamera *camera, const fluence_camera_options *options, Report *report) {
+    bool was_mirrored = point_dot(camera->right, point_cross(camera->forward, camera->up)) < 0;
     Transform pose;
     memcpy(pose.m, options->pose, sizeof pose.m);
     double sign = options->axes == FLUENCE_AXES_OPENCV ? -1 : 1, scale = point_length(transform_column(&pose, 2));
@@ -156,7 +157,8 @@ static bool pose_camera(SceneCamera *camera, const fluence_camera_options *optio
     if (!(point_length(point_sub(right, camera->right)) < POSE_TOLERANCE &&
           point_length(point_sub(up, camera->up)) < POSE_TOLERANCE && is_length(point_length(camera->eye))))
         return report_fail(report, "the camera's pose must be a rotation and a finite position, given by rows");
-    return !mirrored || report_warn(report, "mirrored-pose", "the camera's pose mirrors the picture; check its axes");
+    return !mirrored || was_mirrored ||
+           report_warn(report, "mirrored-pose", "the camera's pose mirrors the picture; check its axes");
 }
 
 static bool calibrate(View *view, fluence_intrinsics k, Report *report) {

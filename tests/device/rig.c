@@ -34,7 +34,7 @@ void rig_load(Rig *rig, Scene *scene, bool flatten) {
     unload(rig);
     rig->scene = scene;
     rig->count = 0;
-    rig->frame = (Frame){.width = 128, .height = 128, .depth = 2, .film = {128, 128, .planes = 1}};
+    rig->frame = (Frame){.width = 128, .height = 128, .depth = 2, .film = {128, 128, .planes = 1}, .view_count = 1};
     /* Bounds about the origin keep the scene from being moved there. */
     finish_scene(scene);
     double reach = point_length(scene->bounds.min) + point_length(scene->bounds.max);

@@ -110,7 +110,7 @@ static void a_film_that_is_copied_out_and_back_goes_on_the_same(void **state) {
     assert_succeeds(
         fetch_film(renderer, &arena, &film, report) &&
             device->methods->begin_frame(device, &renderer->frame, (Schedule){.compact = true}, 150, report) &&
-            device->methods->write_sums(device, &film, report) && sample_frame(renderer, 150, &(Tally){0}, report) &&
+            device->methods->write_sums(device, &film, report) && sample_frame(renderer, 150, report) &&
             resolve_frame(renderer, report),
         report);
     assert_memory_equal(renderer->picture.pixels, expected, session_bytes(session));

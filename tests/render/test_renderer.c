@@ -75,8 +75,8 @@ static void batches_and_their_order_change_nothing(void **state) {
     assert_succeeds(device->methods->begin_frame(device, &frame, (Schedule){.compact = true}, 13, report), report);
     for (int i = 0; i < 3; i++)
         assert_succeeds(device->methods->render(device, batches[i][0], batches[i][1], &(Tally){0}, report), report);
-    double factor = 1 / (13.0 * renderer->prepared.kernel.film_scale);
-    assert_succeeds(device->methods->read_film(device, factor, pixels, report), report);
+    FilmImages images = {.colors = (Vec3 *)pixels};
+    assert_succeeds(device->methods->resolve(device, 13, &images, &(uint64_t){0}, report), report);
     assert_memory_equal(pixels, reference, reference_bytes);
     test_free(pixels);
     session_close(session);

@@ -1,18 +1,21 @@
 #include "device/cpu/cpu.h"
 
 #include "base/threads.h"
+#include "device/carver.h"
 #include "device/cpu/film.h"
 
 #include <stdio.h>
 
 enum {
     PATHS_A_TASK = 4 * WAVE_SIZE,
-    SUMS_A_TASK = 1 << 16,
 };
 
 typedef struct CpuDevice {
     Device base;
-    Arena arena, frame_arena;
+    Arena arena;
+    Arena frame_arena;
+    char *frame_memory;
+    size_t frame_bytes;
     uint32_t threads;
     CpuTracer tracer;
     Frame frame;
@@ -20,16 +23,6 @@ typedef struct CpuDevice {
     Wave *waves;
     uint32_t *ranks; /* Room for the job's. */
 } CpuDevice;
-
-typedef struct Reading {
-    const FilmSum *film;
-    double factor;
-    float *pixels;
-} Reading;
-
-static size_t pixel_count(const CpuDevice *cpu) {
-    return (size_t)cpu->frame.width * cpu->frame.height;
-}
 
 static void unload(Device *device) {
     cpu_tracer_release(&((CpuDevice *)device)->tracer);
@@ -44,31 +37,50 @@ static bool load(Device *device, const PreparedScene *scene, SceneLayer first, R
     return cpu_tracer_build(&cpu->tracer, device->tracer, &scene->kernel, cpu->threads, report);
 }
 
+static bool clear_frame_memory(CpuDevice *cpu, size_t bytes, Report *report) {
+    if (bytes <= cpu->frame_bytes) {
+        memset(cpu->frame_memory, 0, bytes);
+        return true;
+    }
+    arena_release(&cpu->frame_arena);
+    cpu->frame_memory = arena_allocate(&cpu->frame_arena, bytes, 1, report);
+    cpu->frame_bytes = cpu->frame_memory ? bytes : 0;
+    return cpu->frame_memory != NULL;
+}
+
+/* Returns the bytes that it takes. */
+static size_t lay_out_frame(CpuDevice *cpu, char *memory) {
+    const Frame *frame = &cpu->frame;
+    size_t noisy_pixels = frame->film.measures_noise ? film_pixel_count(&frame->film) : 0;
+    Carver carver = {.memory = memory};
+    cpu->job.sums = cpu->job.film.sums = CARVE(&carver, FilmSum, frame_sum_count(frame));
+    cpu->job.film.noise = CARVE(&carver, PixelNoise, noisy_pixels);
+    cpu->ranks = CARVE(&carver, uint32_t, noisy_pixels);
+    cpu->waves = CARVE(&carver, Wave, cpu->threads);
+    for (uint32_t i = 0; i < cpu->threads; i++) {
+        fluence_bounce_stats *bounces = CARVE(&carver, fluence_bounce_stats, frame->depth);
+        if (cpu->waves)
+            cpu->waves[i].tally.bounces = bounces;
+    }
+    return carver.used;
+}
+
 static bool begin_frame(Device *device, const Frame *frame, Schedule schedule, uint32_t samples, Report *report) {
     (void)samples;
     CpuDevice *cpu = (CpuDevice *)device;
-    arena_release(&cpu->frame_arena);
     cpu->frame = *frame;
-    device->active_pixels = film_pixel_count(&frame->film);
-    Film film = {frame->film, .sums = ARENA_NEW(&cpu->frame_arena, FilmSum, film_sum_count(&frame->film), report)};
-    if (frame->film.measures_noise) {
-        film.noise = ARENA_NEW(&cpu->frame_arena, PixelNoise, pixel_count(cpu), report);
-        cpu->ranks = ARENA_NEW(&cpu->frame_arena, uint32_t, pixel_count(cpu), report);
-    }
-    cpu->job = (WaveJob){&cpu->tracer, &cpu->frame, schedule, .film = film};
-    cpu->waves = ARENA_NEW(&cpu->frame_arena, Wave, cpu->threads, report);
-    bool ok = film.sums && cpu->waves && (!frame->film.measures_noise || (film.noise && cpu->ranks));
-    for (uint32_t i = 0; ok && i < cpu->threads; i++) {
-        cpu->waves[i].tally.bounces = ARENA_NEW(&cpu->frame_arena, fluence_bounce_stats, frame->depth, report);
-        ok = cpu->waves[i].tally.bounces != NULL;
-    }
-    return ok;
+    device->active_pixels = frame_pixel_count(frame);
+    cpu->job = (WaveJob){&cpu->tracer, &cpu->frame, schedule, .film.layout = frame->film};
+    if (!clear_frame_memory(cpu, lay_out_frame(cpu, NULL), report))
+        return false;
+    lay_out_frame(cpu, cpu->frame_memory);
+    return true;
 }
 
 static bool render_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
     CpuDevice *cpu = context;
     wave_render(&cpu->waves[worker], &cpu->job, (uint32_t)begin, (uint32_t)end);
-    return true;
+    return !schedule_is_cancelled(&cpu->job.schedule);
 }
 
 /* Workers run side by side, so each one's time counts for its share of the wall clock. */
@@ -88,30 +100,28 @@ static void collect_tally(const CpuDevice *cpu, Tally *worker, Tally *tally) {
 }
 
 static bool render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report) {
-    (void)report;
     CpuDevice *cpu = (CpuDevice *)device;
     cpu->job.first_sample = first_sample;
     cpu->job.sample_count = sample_count;
-    parallel_for(cpu->threads, device->active_pixels, uint_max(PATHS_A_TASK / sample_count, 1), render_pixels, cpu);
+    if (!parallel_for(cpu->threads, device->active_pixels, uint_max(PATHS_A_TASK / sample_count, 1), render_pixels,
+                      cpu))
+        return fail_as_cancelled(report);
     for (uint32_t i = 0; i < cpu->threads; i++)
         collect_tally(cpu, &cpu->waves[i].tally, tally);
     return true;
 }
 
-static bool read_means(void *context, size_t begin, size_t end, uint32_t worker) {
-    (void)worker;
-    const Reading *reading = context;
-    for (size_t i = begin; i < end; i++)
-        reading->pixels[i] = film_mean(reading->film[i], reading->factor);
-    return true;
+static void select_view(Device *device, uint32_t view, const Camera *camera) {
+    CpuDevice *cpu = (CpuDevice *)device;
+    cpu->frame.camera = *camera;
+    cpu->job.film.sums = cpu->job.sums + frame_first_sum(&cpu->frame, view);
 }
 
-static bool read_film(Device *device, double factor, float *pixels, Report *report) {
+static bool resolve(Device *device, uint32_t samples, const FilmImages *images, uint64_t *saturated, Report *report) {
     (void)report;
     CpuDevice *cpu = (CpuDevice *)device;
-    Reading reading = {.film = cpu->job.film.sums, .factor = factor};
-    reading.pixels = pixels;
-    return parallel_for(cpu->threads, 3 * pixel_count(cpu), SUMS_A_TASK, read_means, &reading);
+    *saturated = cpu_resolve(&cpu->job.film, samples, images, cpu->threads);
+    return true;
 }
 
 static void copy_film(const Film *to, const Film *from) {
@@ -147,17 +157,13 @@ static bool write_sums(Device *device, const Film *film, Report *report) {
 }
 
 static bool label(Device *device, const LabelImages *images, Report *report) {
-    (void)report;
     CpuDevice *cpu = (CpuDevice *)device;
-    cpu_label(&cpu->job, images, cpu->threads);
-    return true;
+    return cpu_label(&cpu->job, images, cpu->threads) || fail_as_cancelled(report);
 }
 
 static bool guide(Device *device, const GuideImages *images, Report *report) {
-    (void)report;
     CpuDevice *cpu = (CpuDevice *)device;
-    cpu_guide(&cpu->job, images, cpu->threads);
-    return true;
+    return cpu_guide(&cpu->job, images, cpu->threads) || fail_as_cancelled(report);
 }
 
 static bool intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report) {
@@ -185,9 +191,20 @@ static void name_device(char *name, size_t size, uint32_t threads) {
 }
 
 Device *cpu_open(const fluence_renderer_options *options, Report *report) {
-    static const DeviceMethods methods = {load,      unload,     begin_frame,   render,        read_film,
-                                          read_sums, write_sums, measure_noise, retire_pixels, label,
-                                          guide,     intersect,  close_device};
+    static const DeviceMethods methods = {.load = load,
+                                          .unload = unload,
+                                          .begin_frame = begin_frame,
+                                          .render = render,
+                                          .select_view = select_view,
+                                          .resolve = resolve,
+                                          .read_sums = read_sums,
+                                          .write_sums = write_sums,
+                                          .measure_noise = measure_noise,
+                                          .retire_pixels = retire_pixels,
+                                          .label = label,
+                                          .guide = guide,
+                                          .intersect = intersect,
+                                          .close = close_device};
     Arena arena = {0};
     CpuDevice *cpu = ARENA_NEW(&arena, CpuDevice, 1, report);
     if (!cpu)

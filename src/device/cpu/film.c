@@ -43,9 +43,32 @@ uint64_t cpu_measure_noise(const Film *film, uint32_t samples, uint32_t threads)
 uint32_t cpu_retire_pixels(const WaveJob *job, NoiseGoal goal, uint32_t *ranks) {
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < film_pixel_count(&job->film.layout); rank++)
-        if (noise_decide(&job->film.noise[pixel_index_of_rank(job->frame, rank)], goal))
+        if (noise_decide(&job->film.noise[pixel_index(job->frame, pixel_of_rank(job->frame, rank))], goal))
             ranks[count++] = rank;
     return count;
+}
+
+typedef struct Resolving {
+    const Film *film;
+    uint32_t samples;
+    const FilmImages *images;
+    _Atomic uint64_t saturated;
+} Resolving;
+
+FOR_EACH_PROCESSOR static bool resolve_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
+    Resolving *job = context;
+    uint64_t saturated = 0;
+    for (uint32_t pixel = (uint32_t)begin; pixel < end; pixel++)
+        saturated += film_resolve_pixel(job->film, pixel, job->samples, job->images, pixel);
+    atomic_fetch_add(&job->saturated, saturated);
+    return true;
+}
+
+uint64_t cpu_resolve(const Film *film, uint32_t samples, const FilmImages *images, uint32_t threads) {
+    Resolving job = {film, samples, images, 0};
+    parallel_for(threads, film_pixel_count(&film->layout), (size_t)16 * PIXELS_A_TASK, resolve_pixels, &job);
+    return job.saturated;
 }
 
 typedef struct Probing {
@@ -67,7 +90,7 @@ FOR_EACH_PROCESSOR static bool label_pixels(void *context, size_t begin, size_t 
         Path path = label_path(job->frame, pixel);
         label_write(job->tracer->scene, job->frame, &path, trace(job, &path), probing->labels, pixel);
     }
-    return true;
+    return !schedule_is_cancelled(&job->schedule);
 }
 
 FOR_EACH_PROCESSOR static bool guide_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
@@ -81,15 +104,15 @@ FOR_EACH_PROCESSOR static bool guide_pixels(void *context, size_t begin, size_t 
             }
         }
     }
-    return true;
+    return !schedule_is_cancelled(&job->schedule);
 }
 
-void cpu_label(const WaveJob *job, const LabelImages *images, uint32_t threads) {
-    parallel_for(threads, film_pixel_count(&job->film.layout), PIXELS_A_TASK, label_pixels,
-                 &(Probing){job, .labels = images});
+bool cpu_label(const WaveJob *job, const LabelImages *images, uint32_t threads) {
+    return parallel_for(threads, film_pixel_count(&job->film.layout), PIXELS_A_TASK, label_pixels,
+                        &(Probing){job, .labels = images});
 }
 
-void cpu_guide(const WaveJob *job, const GuideImages *images, uint32_t threads) {
-    parallel_for(threads, film_pixel_count(&job->film.layout), PIXELS_A_TASK, guide_pixels,
-                 &(Probing){job, .guides = images});
+bool cpu_guide(const WaveJob *job, const GuideImages *images, uint32_t threads) {
+    return parallel_for(threads, film_pixel_count(&job->film.layout), PIXELS_A_TASK, guide_pixels,
+                        &(Probing){job, .guides = images});
 }

@@ -12,7 +12,7 @@
 static void deposit(const WaveJob *job, Contribution light) {
     if (!(vec3_sum(light.radiance) > 0))
         return;
-    FilmSum *sums = job->film.sums + (size_t)3 * light.pixel;
+    FilmSum *sums = job->sums + (size_t)3 * light.pixel;
     float scale = job->tracer->scene->film_scale;
     sums[0] = film_saturating_add(sums[0], film_amount(light.radiance.x, scale));
     sums[1] = film_saturating_add(sums[1], film_amount(light.radiance.y, scale));
@@ -22,11 +22,10 @@ static void deposit(const WaveJob *job, Contribution light) {
 FOR_EACH_PROCESSOR static void generate(Wave *wave, const WaveJob *job, uint64_t first_work, uint32_t count) {
     uint32_t blocked = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t x = 0, y = 0, active = (uint32_t)((first_work + i) / job->sample_count);
-        pixel_of_rank(job->frame, job->ranks ? job->ranks[active] : active, &x, &y);
-        wave->paths[i] =
-            path_begin(job->frame, x, y, job->first_sample + (uint32_t)((first_work + i) % job->sample_count),
-                       job->frame->camera.lens != NULL);
+        uint32_t active = (uint32_t)((first_work + i) / job->sample_count);
+        uint32_t sample = job->first_sample + (uint32_t)((first_work + i) % job->sample_count);
+        ViewPixel pixel = pixel_of_rank(job->frame, job->ranks ? job->ranks[active] : active);
+        wave->paths[i] = path_begin_in_view(job->frame, pixel, sample, job->frame->camera.lens != NULL);
         if (path_is_blocked(&wave->paths[i]))
             deposit(job, blocked_found(job->frame, &wave->paths[i]));
         blocked += path_is_blocked(&wave->paths[i]);

@@ -13,7 +13,8 @@ typedef struct WaveJob {
     const CpuTracer *tracer;
     const Frame *frame;
     Schedule schedule;
-    Film film;
+    FilmSum *sums;         /* Of all views. */
+    Film film;             /* Of the selected one. */
     const uint32_t *ranks; /* Of the active pixels. NULL while all are. */
     uint32_t first_sample, sample_count;
 } WaveJob;

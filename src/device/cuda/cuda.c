@@ -42,7 +42,7 @@ bool cuda_usable(uint32_t index, char problem[DEVICE_PROBLEM_SIZE]) {
 
 static void unload_from(Gpu *gpu, SceneLayer first) {
     cudaSetDevice(gpu->index);
-    gpu_release(&gpu->frame_memory);
+    gpu_release_frame(gpu);
     gpu_scene_release(&gpu->scene, first);
 }
 
@@ -53,7 +53,8 @@ static bool load(Device *device, const PreparedScene *scene, SceneLayer first, R
     return gpu_select(gpu, report) &&
            gpu_scene_upload(&gpu->scene, scene, first, device->tracer == FLUENCE_TRACER_WIDE, gpu->threads, report) &&
            (!gpu->optix || first > LAYER_GEOMETRY ||
-            optix_load(gpu->optix, &scene->kernel.geometry, &gpu->scene, report));
+            optix_load(gpu->optix, &scene->kernel.geometry, &gpu->scene, report)) &&
+           cuda_check(cudaStreamSynchronize(NULL), "uploading", report);
 }
 
 static void unload(Device *device) {
@@ -69,6 +70,8 @@ static void close_device(Device *device) {
             cudaEventDestroy(gpu->marks[i % 2][i / 2]);
     if (gpu->stream)
         cudaStreamDestroy(gpu->stream);
+    if (gpu->side_stream)
+        cudaStreamDestroy(gpu->side_stream);
     cudaFreeHost(gpu->echoes);
     Arena arena = gpu->arena;
     arena_release(&arena);
@@ -115,7 +118,8 @@ static bool start_tracer(Gpu *gpu, const struct cudaDeviceProp *card, const flue
 static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *report) {
     struct cudaDeviceProp card;
     bool ok = gpu_select(gpu, report) && cuda_check(cudaGetDeviceProperties(&card, gpu->index), "starting", report) &&
-              cuda_check(cudaStreamCreate(&gpu->stream), "starting", report) &&
+              cuda_check(cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), "starting", report) &&
+              cuda_check(cudaStreamCreateWithFlags(&gpu->side_stream, cudaStreamNonBlocking), "starting", report) &&
               cuda_check(cudaHostAlloc((void **)&gpu->echoes, 2 * sizeof *gpu->echoes, cudaHostAllocMapped), "starting",
                          report);
     for (int i = 0; ok && i < 2 * MARK_COUNT; i++)
@@ -137,10 +141,23 @@ static bool start(Gpu *gpu, const fluence_renderer_options *options, Report *rep
 }
 
 Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Report *report) {
-    static const DeviceMethods methods = {
-        load,          unload,         gpu_begin_frame,   gpu_render,        gpu_read_film,
-        gpu_read_sums, gpu_write_sums, gpu_measure_noise, gpu_retire_pixels, gpu_label,
-        gpu_guide,     gpu_intersect,  close_device};
+    static const DeviceMethods methods = {.load = load,
+                                          .unload = unload,
+                                          .begin_frame = gpu_begin_frame,
+                                          .render = gpu_render,
+                                          .select_view = gpu_select_view,
+                                          .resolve = gpu_resolve,
+                                          .read_sums = gpu_read_sums,
+                                          .write_sums = gpu_write_sums,
+                                          .measure_noise = gpu_measure_noise,
+                                          .retire_pixels = gpu_retire_pixels,
+                                          .label = gpu_label,
+                                          .guide = gpu_guide,
+                                          .stage_labels = gpu_stage_labels,
+                                          .shares_gl = gpu_shares_gl,
+                                          .show_gl = gpu_show_gl,
+                                          .intersect = gpu_intersect,
+                                          .close = close_device};
     Arena arena = {0};
     Gpu *gpu = ARENA_NEW(&arena, Gpu, 1, report);
     if (!gpu)
@@ -150,7 +167,9 @@ Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Repor
                  .index = (int)index,
                  .threads = options->threads,
                  .budget.limit = options->max_memory,
-                 .frame_memory.budget = &gpu->budget};
+                 .frame_memory.budget = &gpu->budget,
+                 .warm_features = NO_INDEX,
+                 .label_memory.budget = &gpu->budget};
     for (SceneLayer layer = 0; layer < LAYER_COUNT; layer++)
         gpu->scene.memory[layer].budget = &gpu->budget;
     if (start(gpu, options, report))

@@ -7,14 +7,6 @@ enum : uint32_t {
     PATHS_A_THREAD = 4
 };
 
-// Every lane of the warp must call this.
-static __device__ __forceinline__ void add_warp_total(unsigned long long *total, uint32_t count) {
-    for (uint32_t distance = WARP_SIZE / 2; distance > 0; distance /= 2)
-        count += __shfl_down_sync(WHOLE_WARP, count, distance);
-    if (threadIdx.x % WARP_SIZE == 0 && count)
-        atomicAdd(total, static_cast<unsigned long long>(count));
-}
-
 template <bool RealLens>
 static __global__ void __launch_bounds__(BLOCK_SIZE)
     generate(const __grid_constant__ Wavefront wavefront, Batch batch, RoundCounts *echo) {
@@ -33,9 +25,9 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
     uint32_t blocked = 0;
     // A pixel's samples are neighbours, so a warp's camera rays, first hits and texels nearly coincide.
     for (uint32_t i = thread_index(); i < added; i += gridDim.x * BLOCK_SIZE) {
-        uint32_t work = last.counts.begun + i, active = work / batch.sample_count, x, y;
-        pixel_of_rank(frame, batch.ranks ? batch.ranks[active] : active, &x, &y);
-        Path path = path_begin(frame, x, y, batch.first_sample + work % batch.sample_count, RealLens);
+        uint32_t work = last.counts.begun + i, active = work / batch.sample_count;
+        ViewPixel pixel = pixel_of_rank(frame, batch.ranks ? batch.ranks[active] : active);
+        Path path = path_begin_in_view(frame, pixel, batch.first_sample + work % batch.sample_count, RealLens);
         if (RealLens && path_is_blocked(&path)) {
             deposit(wavefront, blocked_found(frame, &path));
             path.start.pixel = PATH_FINISHED;

@@ -1,22 +1,14 @@
-/* The GPU's work on whole images, between batches: copies of the film, noise, labels and guides. */
+/* The GPU's work on whole images, between batches: copies of the film, its pixels and its noise. */
+#include "device/carver.h"
 #include "device/cuda/gpu.h"
-
-static bool finish(const Gpu *gpu, const char *doing, Report *report) {
-    return cuda_check(cudaStreamSynchronize(gpu->stream), doing, report) &&
-           cuda_check(cudaGetLastError(), doing, report);
-}
-
-static void copy(const Gpu *gpu, void *to, const void *from, size_t bytes) {
-    cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu->stream);
-}
 
 static bool copy_film(const Gpu *gpu, const Film *to, const Film *from, Report *report) {
     if (!gpu_select(gpu, report))
         return false;
-    copy(gpu, to->sums, from->sums, film_sum_count(&from->layout) * sizeof(FilmSum));
+    gpu_copy(gpu, to->sums, from->sums, film_sum_count(&from->layout) * sizeof(FilmSum));
     if (from->noise)
-        copy(gpu, to->noise, from->noise, film_pixel_count(&from->layout) * sizeof(PixelNoise));
-    return finish(gpu, "copying the film", report);
+        gpu_copy(gpu, to->noise, from->noise, film_pixel_count(&from->layout) * sizeof(PixelNoise));
+    return gpu_finish(gpu, "copying the film", report);
 }
 
 bool gpu_read_sums(Device *device, const Film *film, Report *report) {
@@ -30,89 +22,57 @@ bool gpu_write_sums(Device *device, const Film *film, Report *report) {
            (!film->noise || gpu_retire_pixels(device, (NoiseGoal){0}, report));
 }
 
-/* The survivors' queue is idle between batches. It is one block, of SCRATCH_SLOT_BYTES a slot. */
-static void *cleared_scratch(const Gpu *gpu, size_t bytes) {
-    void *scratch = gpu->wavefronts[0].survivors.starts;
-    cudaMemsetAsync(scratch, 0, bytes, gpu->stream);
-    return scratch;
+/* Where a run's share of an image is made. */
+static void *stage(Carver *scratch, const void *image, size_t bytes) {
+    return carve(scratch, image ? bytes : 0);
+}
+
+static void deliver(const Gpu *gpu, void *image, const void *staged, PixelRun run, size_t pixel_bytes) {
+    if (image)
+        gpu_copy(gpu, (char *)image + run.first * pixel_bytes, staged, run.count * pixel_bytes);
+}
+
+bool gpu_resolve(Device *device, uint32_t samples, const FilmImages *images, uint64_t *saturated, Report *report) {
+    Gpu *gpu = (Gpu *)device;
+    if (!gpu_select(gpu, report))
+        return false;
+    unsigned long long *count = gpu_cleared_scratch(gpu, sizeof *count);
+    size_t channels = images->development.channels;
+    for (PixelRun run = gpu_run_from(gpu, 0); run.count; run = gpu_run_from(gpu, run.first + run.count)) {
+        Carver scratch = {(char *)count, .used = CARVER_ALIGNMENT};
+        FilmImages staged = {.development = images->development};
+        staged.colors = stage(&scratch, images->colors, run.count * sizeof(Vec3));
+        staged.alpha = stage(&scratch, images->alpha, run.count * sizeof(float));
+        staged.alpha_range = stage(&scratch, images->alpha_range, run.count * sizeof(Vec2));
+        staged.levels = stage(&scratch, images->levels, run.count * channels);
+        launch_resolve(&gpu->film, run, samples, &staged, count, gpu->stream);
+        deliver(gpu, images->colors, staged.colors, run, sizeof(Vec3));
+        deliver(gpu, images->alpha, staged.alpha, run, sizeof(float));
+        deliver(gpu, images->alpha_range, staged.alpha_range, run, sizeof(Vec2));
+        deliver(gpu, images->levels, staged.levels, run, channels);
+    }
+    gpu_copy(gpu, saturated, count, sizeof *count);
+    return gpu_finish(gpu, "reading the film", report);
 }
 
 bool gpu_measure_noise(Device *device, uint32_t samples, uint64_t *total, Report *report) {
     Gpu *gpu = (Gpu *)device;
     if (!gpu_select(gpu, report))
         return false;
-    unsigned long long *sum = cleared_scratch(gpu, sizeof *sum);
+    unsigned long long *sum = gpu_cleared_scratch(gpu, sizeof *sum);
     launch_measure_noise(&gpu->film, samples, sum, gpu->stream);
-    copy(gpu, total, sum, sizeof *total);
-    return finish(gpu, "measuring noise", report);
+    gpu_copy(gpu, total, sum, sizeof *total);
+    return gpu_finish(gpu, "measuring noise", report);
 }
 
 bool gpu_retire_pixels(Device *device, NoiseGoal goal, Report *report) {
     Gpu *gpu = (Gpu *)device;
     if (!gpu_select(gpu, report))
         return false;
-    uint32_t *count = cleared_scratch(gpu, sizeof *count);
-    launch_retire_pixels(&gpu->wavefronts[0].frame, gpu->film.noise, goal, gpu->ranks, count, gpu->stream);
-    copy(gpu, &device->active_pixels, count, sizeof *count);
-    return finish(gpu, "choosing pixels", report);
-}
-
-/* The run from `first` on. At two slots of scratch a pixel, every label fits. */
-static PixelRun run_from(const Gpu *gpu, uint32_t first) {
-    static_assert((size_t)3 * LABEL_COUNT * sizeof(uint32_t) <= (size_t)2 * SCRATCH_SLOT_BYTES, "labels must fit");
-    return (PixelRun){first, uint_min(gpu->wavefronts[0].capacity / 2, film_pixel_count(&gpu->film.layout) - first)};
-}
-
-static bool label_run(Gpu *gpu, PixelRun run, const LabelImages *images, Report *report) {
-    const Wavefront *wavefront = &gpu->wavefronts[0];
-    LabelImages staged = *images;
-    uint32_t *scratch = cleared_scratch(gpu, (size_t)2 * SCRATCH_SLOT_BYTES * run.count);
-    for (uint32_t label = 0; label < LABEL_COUNT; label++)
-        staged.words[label] = images->words[label] ? scratch + (size_t)3 * run.count * label : NULL;
-
-    launch_begin_probes(wavefront, run, PASS_OF_LABELS, gpu->stream);
-    if (!gpu_launch_trace(gpu, 0, report))
-        return false;
-    launch_write_labels(wavefront, run.count, &staged, gpu->stream);
-    for (uint32_t label = 0; label < LABEL_COUNT; label++) {
-        size_t channels = label_channels(label);
-        if (images->words[label])
-            copy(gpu, images->words[label] + channels * run.first, staged.words[label],
-                 channels * run.count * sizeof(uint32_t));
-    }
-    return finish(gpu, "making labels", report);
-}
-
-bool gpu_label(Device *device, const LabelImages *images, Report *report) {
-    Gpu *gpu = (Gpu *)device;
-    bool ok = gpu_select(gpu, report);
-    for (PixelRun run = run_from(gpu, 0); ok && run.count; run = run_from(gpu, run.first + run.count))
-        ok = label_run(gpu, run, images, report);
-    return ok;
-}
-
-static bool guide_run(Gpu *gpu, PixelRun run, const GuideImages *images, Report *report) {
-    const Wavefront *wavefront = &gpu->wavefronts[0];
-    size_t bytes = run.count * sizeof(Vec3);
-    Vec3 *scratch = cleared_scratch(gpu, 2 * bytes);
-    GuideImages staged = {scratch, scratch + run.count, images->passes};
-    for (uint32_t pass = 0; pass < images->passes; pass++) {
-        launch_begin_probes(wavefront, run, pass, gpu->stream);
-        for (int segment = 0; segment < GUIDE_SEGMENTS; segment++) {
-            if (!gpu_launch_trace(gpu, 0, report))
-                return false;
-            launch_step_guides(wavefront, run.count, &staged, gpu->stream);
-        }
-    }
-    copy(gpu, images->albedo + run.first, staged.albedo, bytes);
-    copy(gpu, images->normal + run.first, staged.normal, bytes);
-    return finish(gpu, "making guides", report);
-}
-
-bool gpu_guide(Device *device, const GuideImages *images, Report *report) {
-    Gpu *gpu = (Gpu *)device;
-    bool ok = gpu_select(gpu, report);
-    for (PixelRun run = run_from(gpu, 0); ok && run.count; run = run_from(gpu, run.first + run.count))
-        ok = guide_run(gpu, run, images, report);
+    PixelCounts *counts = gpu_cleared_scratch(gpu, sizeof *counts);
+    launch_list_pixels(&gpu->wavefronts[0].frame, gpu->film.noise, goal, gpu->pixels, counts, gpu->stream);
+    gpu_copy(gpu, &gpu->pixel_counts, counts, sizeof *counts);
+    bool ok = gpu_finish(gpu, "choosing pixels", report);
+    device->active_pixels = gpu->pixel_counts.traced + gpu->pixel_counts.open;
     return ok;
 }

@@ -11,7 +11,6 @@ typedef struct GpuAllocation {
     struct GpuAllocation *next;
     void *memory;
     cudaArray_t array;
-    size_t bytes;
 } GpuAllocation;
 
 bool cuda_check(cudaError_t error, const char *doing, Report *report) {
@@ -56,13 +55,13 @@ static GpuAllocation *begin_allocation(GpuArena *arena, size_t bytes, const char
     return allocation;
 }
 
-static bool finish_allocation(GpuBudget *budget, GpuAllocation *allocation, size_t bytes, cudaError_t error,
-                              const char *what, Report *report) {
+static bool finish_allocation(GpuArena *arena, size_t bytes, cudaError_t error, const char *what, Report *report) {
+    GpuBudget *budget = arena->budget;
     if (error == cudaErrorMemoryAllocation)
         refuse(budget, bytes, what, report);
     if (!cuda_check(error, "allocating memory", report))
         return false;
-    allocation->bytes = bytes;
+    arena->bytes += bytes;
     budget->used += bytes;
     budget->peak = budget->used > budget->peak ? budget->used : budget->peak;
     return true;
@@ -70,8 +69,8 @@ static bool finish_allocation(GpuBudget *budget, GpuAllocation *allocation, size
 
 void *gpu_allocate(GpuArena *arena, size_t bytes, const char *what, Report *report) {
     GpuAllocation *allocation = begin_allocation(arena, bytes, what, report);
-    bool ok = allocation && finish_allocation(arena->budget, allocation, bytes,
-                                              cudaMalloc(&allocation->memory, bytes ? bytes : 1), what, report);
+    bool ok =
+        allocation && finish_allocation(arena, bytes, cudaMalloc(&allocation->memory, bytes ? bytes : 1), what, report);
     return ok ? allocation->memory : NULL;
 }
 
@@ -86,9 +85,9 @@ cudaArray_t gpu_allocate_layers(GpuArena *arena, struct cudaExtent extent, int c
                                            cudaChannelFormatKindUnsigned};
     size_t bytes = extent.width * extent.height * extent.depth * (size_t)channel_bits / 2;
     GpuAllocation *allocation = begin_allocation(arena, bytes, "a texture", report);
-    bool ok = allocation && finish_allocation(arena->budget, allocation, bytes,
-                                              cudaMalloc3DArray(&allocation->array, &format, extent, cudaArrayLayered),
-                                              "a texture", report);
+    bool ok = allocation &&
+              finish_allocation(arena, bytes, cudaMalloc3DArray(&allocation->array, &format, extent, cudaArrayLayered),
+                                "a texture", report);
     return ok ? allocation->array : NULL;
 }
 
@@ -97,8 +96,10 @@ void gpu_release(GpuArena *arena) {
         if (allocation->array)
             cudaFreeArray(allocation->array);
         cudaFree(allocation->memory);
-        arena->budget->used -= allocation->bytes;
     }
+    if (arena->bytes)
+        arena->budget->used -= arena->bytes;
+    arena->bytes = 0;
     arena->allocations = NULL;
     arena_release(&arena->records);
 }

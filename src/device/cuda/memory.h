@@ -18,6 +18,7 @@ typedef struct GpuArena {
     GpuBudget *budget;
     Arena records;
     struct GpuAllocation *allocations;
+    uint64_t bytes;
 } GpuArena;
 
 uint64_t gpu_bytes_free(const GpuBudget *budget);
@@ -26,6 +27,7 @@ bool gpu_require(const GpuBudget *budget, uint64_t bytes, const char *what, Repo
 
 /* Not cleared. */
 void *gpu_allocate(GpuArena *arena, size_t bytes, const char *what, Report *report);
+/* Copies use the default stream, which the caller waits for before a kernel reads them. */
 void *gpu_upload(GpuArena *arena, const void *source, size_t bytes, const char *what, Report *report);
 /* Layers of RGBA texels, not cleared. */
 cudaArray_t gpu_allocate_layers(GpuArena *arena, struct cudaExtent extent, int channel_bits, Report *report);

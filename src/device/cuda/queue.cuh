@@ -21,6 +21,14 @@ static __device__ __forceinline__ uint32_t rank_among(uint32_t lanes) {
     return __popc(lanes & ((1u << threadIdx.x % WARP_SIZE) - 1));
 }
 
+// Every lane of the warp must call this.
+static __device__ __forceinline__ void add_warp_total(unsigned long long *total, unsigned long long count) {
+    for (uint32_t distance = WARP_SIZE / 2; distance > 0; distance /= 2)
+        count += __shfl_down_sync(WHOLE_WARP, count, distance);
+    if (threadIdx.x % WARP_SIZE == 0 && count)
+        atomicAdd(total, count);
+}
+
 // Queues are streamed: each entry is written once and read once or twice, and must not evict the scene from cache.
 template <typename Part>
 static __device__ __forceinline__ Part stream_in(const Part *address) {

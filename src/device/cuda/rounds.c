@@ -1,10 +1,11 @@
 /* Launches rounds of the wavefront until a batch of samples has drained. */
 #include "device/cuda/gpu.h"
 
-bool gpu_launch_trace(Gpu *gpu, uint32_t parity, Report *report) {
-    const Wavefront *wavefront = &gpu->wavefronts[parity];
+bool gpu_launch_trace(Gpu *gpu, uint32_t parity, uint32_t most, Report *report) {
+    Wavefront *wavefront = &gpu->wavefronts[parity];
+    wavefront->capacity = most;
     if (gpu->optix)
-        return optix_launch(gpu->optix, parity, 2 * wavefront->capacity, gpu->stream, report);
+        return optix_launch(gpu->optix, parity, 2 * most, gpu->stream, report);
     if (gpu->base.tracer == FLUENCE_TRACER_WIDE)
         launch_wide_trace(wavefront, gpu->multiprocessors, gpu->stream);
     else
@@ -21,12 +22,13 @@ static bool await(const Gpu *gpu, uint32_t parity, int moment, Report *report) {
     return cuda_check(cudaEventSynchronize(gpu->marks[parity][moment]), "rendering", report);
 }
 
-static bool launch_round(Gpu *gpu, uint32_t parity, Batch batch, Report *report) {
-    const Wavefront *wavefront = &gpu->wavefronts[parity];
+static bool launch_round(Gpu *gpu, uint32_t parity, Batch batch, uint32_t most, Report *report) {
+    Wavefront *wavefront = &gpu->wavefronts[parity];
+    wavefront->capacity = most;
     mark(gpu, parity, MARK_BEGUN);
     launch_generate(wavefront, batch, &gpu->echoes[parity], gpu->stream);
     mark(gpu, parity, MARK_GENERATED);
-    if (!gpu_launch_trace(gpu, parity, report))
+    if (!gpu_launch_trace(gpu, parity, most, report))
         return false;
     mark(gpu, parity, MARK_TRACED);
     if (gpu->schedule.sort) {
@@ -68,17 +70,22 @@ static void tally_stages(const Gpu *gpu, uint32_t parity, Lockstep *lockstep, Ta
 
 static bool render_batch(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
     Lockstep lockstep = {0};
+    uint32_t paths = batch.pixel_count * batch.sample_count, most = uint_min(uint_max(paths, 1), gpu->pool_slots);
     cudaMemsetAsync(gpu->wavefronts[1].round, 0, sizeof(Round), gpu->stream);
-    if (!launch_round(gpu, 0, batch, report))
+    if (!launch_round(gpu, 0, batch, most, report))
         return false;
     /* One round is always queued behind the one that is being watched, so the GPU never waits for the host. */
     for (uint32_t parity = 0;; parity ^= 1) {
-        if (!launch_round(gpu, parity ^ 1, batch, report) ||
+        if (!launch_round(gpu, parity ^ 1, batch, most, report) ||
             !await(gpu, parity, gpu->schedule.time_stages ? MARK_SHADED : MARK_GENERATED, report))
             return false;
         RoundCounts counts = gpu->echoes[parity];
         if (counts.alive == 0 && counts.shadows == 0)
-            return cuda_check(cudaStreamSynchronize(gpu->stream), "rendering", report);
+            return gpu_finish(gpu, "rendering", report);
+        if (schedule_is_cancelled(&gpu->schedule))
+            return gpu_finish(gpu, "rendering", report) && fail_as_cancelled(report);
+        /* Empty blocks would be most of the last rounds' time. */
+        most = counts.begun == paths ? uint_max(counts.slots, 1) : most;
         tally->rays += (uint64_t)counts.alive + counts.shadows;
         if (gpu->schedule.time_stages)
             tally_stages(gpu, parity, &lockstep, tally);
@@ -89,8 +96,10 @@ static bool render_batch(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
 static bool render_batch_through_lens(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
     unsigned long long *counter = gpu->wavefronts[0].blocked, blocked = 0;
     cudaMemsetAsync(counter, 0, sizeof blocked, gpu->stream);
-    if (!render_batch(gpu, batch, tally, report) ||
-        !cuda_check(cudaMemcpy(&blocked, counter, sizeof blocked, cudaMemcpyDeviceToHost), "rendering", report))
+    if (!render_batch(gpu, batch, tally, report))
+        return false;
+    gpu_copy(gpu, &blocked, counter, sizeof blocked);
+    if (!gpu_finish(gpu, "rendering", report))
         return false;
     tally->blocked += blocked;
     tally->rays -= blocked;
@@ -100,21 +109,41 @@ static bool render_batch_through_lens(Gpu *gpu, Batch batch, Tally *tally, Repor
 }
 
 bool gpu_load_kernels(Gpu *gpu, Report *report) {
+    const Wavefront *wavefront = &gpu->wavefronts[0];
+    uint32_t features = path_step_features(&wavefront->scene, &wavefront->frame);
+    if (features == gpu->warm_features)
+        return true;
+    gpu->warm_features = features;
+    launch_sample_sky(wavefront, (Batch){.sample_count = 1}, gpu->stream);
     return render_batch(gpu, (Batch){.sample_count = 1}, &(Tally){0}, report);
+}
+
+static void sample_open_pixels(const Gpu *gpu, uint32_t first_sample, uint32_t sample_count, Tally *tally) {
+    const Wavefront *wavefront = &gpu->wavefronts[0];
+    uint32_t open = gpu->pixel_counts.open;
+    if (!open)
+        return;
+    const uint32_t *ranks = gpu->pixels.ranks + frame_pixel_count(&wavefront->frame) - open;
+    launch_sample_sky(wavefront, (Batch){first_sample, sample_count, open, ranks}, gpu->stream);
+    if (gpu->schedule.time_stages)
+        tally->bounces[0].alive_in += (double)open * sample_count;
 }
 
 bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report) {
     Gpu *gpu = (Gpu *)device;
-    uint32_t pixels = device->active_pixels, most = UINT32_MAX / pixels;
-    const uint32_t *ranks = pixels < film_pixel_count(&gpu->film.layout) ? gpu->ranks : NULL;
+    const Frame *frame = &gpu->wavefronts[0].frame;
+    uint32_t pixels = gpu->pixel_counts.traced, most = UINT32_MAX / uint_max(pixels, 1);
+    const uint32_t *ranks = pixels < frame_pixel_count(frame) ? gpu->pixels.ranks : NULL;
     bool ok = gpu_select(gpu, report);
+    if (ok)
+        sample_open_pixels(gpu, first_sample, sample_count, tally);
     for (uint32_t done = 0, count = 0; ok && done < sample_count; done += count) {
         count = uint_min(most, sample_count - done);
         Batch batch = {first_sample + done, count, pixels, ranks};
-        ok = gpu->wavefronts[0].frame.camera.lens ? render_batch_through_lens(gpu, batch, tally, report)
-                                                  : render_batch(gpu, batch, tally, report);
+        ok = frame->camera.lens ? render_batch_through_lens(gpu, batch, tally, report)
+                                : render_batch(gpu, batch, tally, report);
     }
-    return ok;
+    return ok && (!schedule_is_cancelled(&gpu->schedule) || fail_as_cancelled(report));
 }
 
 static void scatter_part(const Gpu *gpu, void *parts, const void *first_part, size_t size, uint32_t count) {
@@ -125,16 +154,15 @@ bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits,
     Gpu *gpu = (Gpu *)device;
     const Wavefront *wavefront = &gpu->wavefronts[0];
     bool ok = gpu_select(gpu, report);
-    for (uint32_t done = 0; ok && done < count; done += wavefront->capacity) {
-        Round round = {.counts.slots = uint_min(wavefront->capacity, count - done)};
+    for (uint32_t done = 0; ok && done < count; done += gpu->pool_slots) {
+        Round round = {.counts.slots = uint_min(gpu->pool_slots, count - done)};
         cudaMemcpyAsync(wavefront->round, &round, sizeof round, cudaMemcpyHostToDevice, gpu->stream);
         scatter_part(gpu, wavefront->paths.starts, &paths[done].start, sizeof(PathStart), round.counts.slots);
         scatter_part(gpu, wavefront->paths.headings, &paths[done].heading, sizeof(PathHeading), round.counts.slots);
-        ok = gpu_launch_trace(gpu, 0, report);
+        ok = gpu_launch_trace(gpu, 0, round.counts.slots, report);
         cudaMemcpyAsync(hits + done, wavefront->hits, round.counts.slots * sizeof(Hit), cudaMemcpyDeviceToHost,
                         gpu->stream);
-        ok = ok && cuda_check(cudaStreamSynchronize(gpu->stream), "tracing", report) &&
-             cuda_check(cudaGetLastError(), "tracing", report);
+        ok = ok && gpu_finish(gpu, "tracing", report);
     }
     return ok;
 }

@@ -5,8 +5,8 @@
  * the GPU, so the host runs ahead and only watches for the end. */
 #pragma once
 
+#include "kernel/develop.h"
 #include "kernel/labels.h"
-#include "kernel/noise.h"
 #include "kernel/wide_bvh.h"
 
 #include <cuda_runtime_api.h>
@@ -55,12 +55,12 @@ typedef struct Wavefront {
     FilmSum *film;
     unsigned long long *blocked; /* Counts the batch's paths that a real lens blocked. NULL without one. */
     const uint32_t *order;       /* Slots in the order of shading. NULL for their own. */
-    uint32_t capacity;           /* Of each queue. */
+    uint32_t capacity;           /* The slots of each queue that this round may use. */
     bool compact;
     bool lockstep; /* New paths wait until the queues are empty. */
 } Wavefront;
 
-/* Some samples of every active pixel: fewer than 2^32 paths. */
+/* Some samples of some pixels: fewer than 2^32 paths. */
 typedef struct Batch {
     uint32_t first_sample, sample_count;
     uint32_t pixel_count;
@@ -70,6 +70,28 @@ typedef struct Batch {
 typedef struct PixelRun {
     uint32_t first, count;
 } PixelRun;
+
+/* The active pixels of a frame. Those that can see only sky are open: they need no rays. */
+typedef struct PixelList {
+    uint32_t *ranks;     /* Room for all. The traced fill it from the start, and the open from the end. */
+    uint8_t *open_tiles; /* Whether each square of BEAM_SIDE pixels is open, view by view. NULL if none can be. */
+} PixelList;
+
+typedef struct PixelCounts {
+    uint32_t traced, open;
+} PixelCounts;
+
+enum {
+    BEAM_SIDE = 4
+};
+
+KERNEL uint32_t tiles_along(uint32_t pixels) {
+    return (pixels + BEAM_SIDE - 1) / BEAM_SIDE;
+}
+
+KERNEL uint32_t frame_tile_count(const Frame *frame) {
+    return frame->view_count * tiles_along(frame->width) * tiles_along(frame->height);
+}
 
 /* In place of a pass of the guides. */
 #define PASS_OF_LABELS NO_INDEX
@@ -96,11 +118,17 @@ size_t sort_scratch_bytes(uint32_t capacity);
 /* Leaves the order in buffers->slots[1]. */
 void launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers, cudaStream_t stream);
 
-void launch_film_means(const FilmSum *sums, uint32_t count, double factor, float *means, cudaStream_t stream);
-/* These two add to `total` and `count`. */
+void launch_find_open_tiles(const Wavefront *wavefront, uint8_t *open_tiles, cudaStream_t stream);
+/* Adds a batch of open pixels to the film. */
+void launch_sample_sky(const Wavefront *wavefront, Batch batch, cudaStream_t stream);
+
+/* These three add to `saturated`, `total` and `counts`. */
+void launch_resolve(const Film *film, PixelRun run, uint32_t samples, const FilmImages *images,
+                    unsigned long long *saturated, cudaStream_t stream);
 void launch_measure_noise(const Film *film, uint32_t samples, unsigned long long *total, cudaStream_t stream);
-void launch_retire_pixels(const Frame *frame, PixelNoise *noise, NoiseGoal goal, uint32_t *ranks, uint32_t *count,
-                          cudaStream_t stream);
+/* With `noise`, only the pixels that noise_decide keeps. */
+void launch_list_pixels(const Frame *frame, PixelNoise *noise, NoiseGoal goal, PixelList list, PixelCounts *counts,
+                        cudaStream_t stream);
 
 /* Opens a round of rays for labels or guides. After tracing, one of the others takes it on. */
 void launch_begin_probes(const Wavefront *wavefront, PixelRun run, uint32_t pass, cudaStream_t stream);

@@ -32,9 +32,8 @@ bool optix_load(OptixTracer *optix, const Geometry *geometry, GpuScene *scene, R
     return report_fail(report, ABSENT);
 }
 
-bool optix_begin_frame(OptixTracer *optix, const Wavefront wavefronts[2], GpuArena *memory, Report *report) {
-    (void)optix, (void)wavefronts, (void)memory;
-    return report_fail(report, ABSENT);
+void optix_begin_frame(OptixTracer *optix, const Wavefront wavefronts[2], OptixParameters *room, cudaStream_t stream) {
+    (void)optix, (void)wavefronts, (void)room, (void)stream;
 }
 
 bool optix_launch(OptixTracer *optix, uint32_t parity, uint32_t most_rays, cudaStream_t stream, Report *report) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "device/cuda/upload.h"
-#include "device/cuda/wavefront.h"
 #include "device/device.h"
+#include "device/optix/parameters.h"
 
 typedef struct OptixTracer OptixTracer;
 
@@ -16,5 +16,6 @@ bool optix_has_ray_tracing_cores(const OptixTracer *optix);
 bool optix_build_pipeline(OptixTracer *optix, GpuBudget *budget, Report *report);
 /* Builds the acceleration structures into the scene's memory. `geometry` is the host's copy. */
 bool optix_load(OptixTracer *optix, const Geometry *geometry, GpuScene *scene, Report *report);
-bool optix_begin_frame(OptixTracer *optix, const Wavefront wavefronts[2], GpuArena *memory, Report *report);
+/* `room` is GPU memory for two. */
+void optix_begin_frame(OptixTracer *optix, const Wavefront wavefronts[2], OptixParameters *room, cudaStream_t stream);
 bool optix_launch(OptixTracer *optix, uint32_t parity, uint32_t most_rays, cudaStream_t stream, Report *report);

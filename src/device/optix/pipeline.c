@@ -129,11 +129,11 @@ bool optix_build_pipeline(OptixTracer *optix, GpuBudget *budget, Report *report)
            create_table(optix, report);
 }
 
-bool optix_begin_frame(OptixTracer *optix, const Wavefront wavefronts[2], GpuArena *memory, Report *report) {
+void optix_begin_frame(OptixTracer *optix, const Wavefront wavefronts[2], OptixParameters *room, cudaStream_t stream) {
     OptixParameters parameters[2] = {{wavefronts[0], optix->world, optix->shape_instances},
                                      {wavefronts[1], optix->world, optix->shape_instances}};
-    optix->parameters = gpu_upload(memory, parameters, sizeof parameters, "OptiX's parameters", report);
-    return optix->parameters != NULL;
+    cudaMemcpyAsync(room, parameters, sizeof parameters, cudaMemcpyHostToDevice, stream);
+    optix->parameters = room;
 }
 
 bool optix_launch(OptixTracer *optix, uint32_t parity, uint32_t most_rays, cudaStream_t stream, Report *report) {

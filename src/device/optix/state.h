@@ -2,7 +2,6 @@
 #pragma once
 
 #include "device/optix/optix_tracer.h"
-#include "device/optix/parameters.h"
 
 /* OptiX's stubs link from C only with this, which makes them static. */
 #define OPTIX_ENABLE_SDK_MIXING
