@@ -41,6 +41,8 @@ typedef struct fluence_device_info {
 
 typedef void fluence_device_visitor(void *user, const fluence_device_info *device);
 void fluence_list_devices(fluence_device_visitor *visit, void *user);
+/* Those that the driver shows. This starts none of them. */
+uint32_t fluence_gpu_count(void);
 
 /* ---- Rendering ---- */
 

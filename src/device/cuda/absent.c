@@ -5,6 +5,10 @@
 
 #define ABSENT "this build has no CUDA; install the CUDA toolkit, 12 or later, and build again in a fresh folder"
 
+uint32_t fluence_gpu_count(void) {
+    return 0;
+}
+
 bool cuda_usable(uint32_t index, char problem[DEVICE_PROBLEM_SIZE]) {
     (void)index;
     snprintf(problem, DEVICE_PROBLEM_SIZE, ABSENT);

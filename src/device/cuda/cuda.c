@@ -20,6 +20,12 @@ static bool count_gpus(int *count, char problem[DEVICE_PROBLEM_SIZE]) {
     return error == cudaSuccess;
 }
 
+uint32_t fluence_gpu_count(void) {
+    int count = 0;
+    char problem[DEVICE_PROBLEM_SIZE];
+    return count_gpus(&count, problem) ? (uint32_t)count : 0;
+}
+
 bool cuda_usable(uint32_t index, char problem[DEVICE_PROBLEM_SIZE]) {
     int count = 0;
     if (!count_gpus(&count, problem))
