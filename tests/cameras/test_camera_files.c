@@ -47,7 +47,7 @@ static void a_lens_is_found_by_path_or_name(void **state) {
     assert_string_equal(read_lens("plain").name, "plain");
     assert_near(read_lens("plain.json").surfaces[2].thickness, 50 - 3 / 1.5, 1e-12);
     assert_near(read_lens("scenes/lenses/plain.json").sensor_height, 24, 0);
-    assert_int_equal(read_lens("gauss.50mm").surface_count, 14);
+    assert_int_equal(read_lens("gauss.50mm").surface_count, 11);
     write_json("scenes/lenses/gauss.50mm.json", LENS(FRONT));
     assert_int_equal(read_lens("gauss.50mm").surface_count, 3);
     assert_lens_refused("gauss", "gauss.50mm");

@@ -79,45 +79,55 @@ static Prescription stigmatic_singlet(void) {
                           .sensor_height = 24};
 }
 
-/* US 3,451,745 states 100 mm and 1:1.2, and US 1,998,704 states 100 mm and 1:2. Neither gives a back focus. */
+/* US 2,117,252 states a focal length of 1.0 and F/2; all three of its examples trace over half a percent longer.
+ * US 3,451,745 states 100 mm and 1:1.2. Neither gives a back focus. */
 static void first_order_matches_the_patents(void **state) {
     (void)state;
     const Bench *bench = mount(shipped("gauss.50mm"), FAR, (Options){0});
-    assert_near(bench->info.focal_length / 0.5, 100, 0.005);
-    assert_near(bench->info.f_number, 1.2, 0.005);
-    bench = mount(shipped("portrait.85mm.json"), FAR, (Options){0});
-    assert_near(bench->info.focal_length / 0.85, 100, 0.05);
+    assert_near(bench->info.focal_length / 50, 1.0, 0.01);
     assert_near(bench->info.f_number, 2, 0.005);
+    bench = mount(shipped("portrait.85mm.json"), FAR, (Options){0});
+    assert_near(bench->info.focal_length / 0.85, 100, 0.005);
+    assert_near(bench->info.f_number, 1.2, 0.005);
 }
 
-/* The patent also lists Seidel's coefficients for a focal length of 1, cut to three places. Those of spherical
+/* US 3,451,745 also lists Seidel's coefficients for a focal length of 1, cut to three places. Those of spherical
  * aberration depend on every radius, thickness and index before them. */
-static void each_gauss_surface_has_the_aberration_that_its_patent_lists(void **state) {
+static void each_portrait_surface_has_the_aberration_that_its_patent_lists(void **state) {
     (void)state;
     const double spherical[] = {0.185, 0.068, 0.067,  0.279, -0.409, -0.674, -1.432,
                                 0.053, 0.584, -0.065, 0.996, 0.000,  0.402};
-    Prescription lens = shipped("gauss.50mm");
+    Prescription lens = shipped("portrait.85mm");
     assert_int_equal(lens.surface_count, 13 + 1);
     double height = 1, slope = 0, ior = 1;
     for (uint32_t i = 0, listed = 0; i < lens.surface_count; i++) {
         const LensSurface *surface = &lens.surfaces[i];
-        double curvature = 50 * surface->curvature, invariant = ior * (height * curvature + slope);
+        double curvature = 85 * surface->curvature, invariant = ior * (height * curvature + slope);
         double bent = invariant / surface->ior - height * curvature;
         if (curvature != 0)
             assert_near(invariant * invariant * height * (slope / ior - bent / surface->ior), spherical[listed++],
                         0.001);
         slope = bent, ior = surface->ior;
-        height += slope * surface->thickness / 50;
+        height += slope * surface->thickness / 85;
     }
 }
 
-/* In millimetres on the film. 0.03 across is the usual circle of confusion of the format. The portrait lens is soft
- * until it is stopped down. */
+/* In millimetres on the film. 0.03 across is the usual circle of confusion of the format. At f/1.2 the portrait lens
+ * just misses it. */
 static void shipped_lenses_are_sharp(void **state) {
     (void)state;
     assert_near(spot_at(mount(shipped("gauss.50mm"), FAR, (Options){0}), CENTRE, FAR).radius / FAR * 50, 0, 0.03 / 2);
-    const Bench *bench = mount(shipped("portrait.85mm"), FAR, (Options){.f_stop = 5.6});
+    const Bench *bench = mount(shipped("portrait.85mm"), FAR, (Options){.f_stop = 2});
     assert_near(spot_at(bench, CENTRE, FAR).radius / FAR * 85, 0, 0.03 / 2);
+}
+
+/* A film 24 mm high and 16:9 has its corners 24.5 mm from the axis. */
+static void shipped_lenses_light_the_corners_of_a_wide_picture(void **state) {
+    (void)state;
+    for (uint32_t i = 0; fluence_shipped_lens(i); i++) {
+        Lens lens = mount(shipped(fluence_shipped_lens(i)), FAR, (Options){.f_stop = 8, .no_exit_pupil = true})->lens;
+        assert_true(mean_weight(&lens, vec2(24.5f, 0), 300) > 0.5);
+    }
 }
 
 static void a_hyperboloid_has_no_spherical_aberration(void **state) {
@@ -164,15 +174,15 @@ static void the_focus_is_measured_from_the_entrance_pupil(void **state) {
 static void a_focusing_gap_moves_before_the_film(void **state) {
     (void)state;
     Prescription lens = shipped("gauss.50mm");
-    lens.focusing_surface = 11;
+    lens.focusing_surface = 8;
     lens.closest_gap = 8;
-    double film = lens.surfaces[13].thickness;
+    double film = lens.surfaces[10].thickness;
     const Bench *bench = mount(lens, 4000, (Options){.f_stop = 16});
     assert_near(bench->info.film_distance, film, 1e-9);
-    assert_near(bench->prescription.surfaces[11].thickness, 4, 3.5);
+    assert_near(bench->prescription.surfaces[8].thickness, 4, 3.5);
     assert_sharp_at(bench, 4000);
     bench = mount(lens, 200, (Options){.f_stop = 16});
-    assert_near(bench->prescription.surfaces[11].thickness, 8, 0);
+    assert_near(bench->prescription.surfaces[8].thickness, 8, 0);
     assert_true(bench->info.film_distance > film + 1);
     assert_sharp_at(bench, 200);
     assert_false(prescription_focus(&lens, 20));
@@ -237,8 +247,9 @@ static void blades_make_a_polygon(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(first_order_matches_the_patents),
-        cmocka_unit_test(each_gauss_surface_has_the_aberration_that_its_patent_lists),
+        cmocka_unit_test(each_portrait_surface_has_the_aberration_that_its_patent_lists),
         cmocka_unit_test(shipped_lenses_are_sharp),
+        cmocka_unit_test(shipped_lenses_light_the_corners_of_a_wide_picture),
         cmocka_unit_test(a_hyperboloid_has_no_spherical_aberration),
         cmocka_unit_test(a_polynomial_can_stand_for_the_hyperboloid),
         cmocka_unit_test(the_focus_is_measured_from_the_entrance_pupil),

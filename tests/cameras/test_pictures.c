@@ -72,7 +72,7 @@ static void a_lens_darkens_the_corners_until_it_is_stopped_down(void **state) {
     Shot closed = shoot(scene, options);
     assert_near(value_at(&closed, 11, 7), 1, 0.02);
     /* The mean of the fourth power of the cosine over the pupil is 1 - 1 / 4N^2. */
-    assert_near(value_at(&open, 11, 7), 1 - 1 / (4 * 1.2 * 1.2), 0.03);
+    assert_near(value_at(&open, 11, 7), 1 - 1 / (4.0 * 2 * 2), 0.03);
     assert_true(value_at(&open, 0, 0) < 0.75 * value_at(&closed, 0, 0) && value_at(&open, 0, 0) > 0.1);
     fluence_scene_destroy(scene);
 }
