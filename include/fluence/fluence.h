@@ -8,10 +8,13 @@
  *
  * In every options struct zero means the default, and a NULL struct means all defaults. A call that fails returns
  * false or NULL and leaves the cause in its report. The library never prints or exits. Strings are UTF-8.
+ *
+ * A renderer serves one thread at a time. Any number of renderers may work at once, and share a scene.
  */
 #ifndef FLUENCE_H
 #define FLUENCE_H
 
+#include <fluence/arrays.h>
 #include <fluence/camera.h>
 #include <fluence/output.h>
 #include <fluence/progressive.h>
@@ -25,6 +28,9 @@ extern "C" {
 #endif
 
 const char *fluence_version(void);
+
+/* A ready fluence_cancel_callback, for languages whose own are slow. True once the `int` at `flag` is not 0. */
+bool fluence_cancel_when_set(void *flag);
 
 #ifdef __cplusplus
 }

@@ -80,6 +80,10 @@ typedef struct fluence_scene_info {
 
 /* `name` is a .gltf, .glb or .json file, or a scene name: scenes/NAME.json or a key of scenes/catalog.json. */
 fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report);
+/* The bytes of a .glb or .gltf, which only an `animated` scene needs afterwards. It may read no file outside
+ * `allowed_paths`. `name`, or NULL, stands for its path: in messages, and as the start of relative URIs. */
+fluence_scene *fluence_scene_from_memory(const void *bytes, size_t size, const char *name,
+                                         const fluence_scene_options *options, fluence_report *report);
 void fluence_scene_destroy(fluence_scene *scene);
 /* Moves an animated scene to another time, without reading or decoding again what stays as it was. The sky and the
  * automatic framing remain those of the load. After a failure the scene keeps its last pose for good. */
@@ -87,6 +91,9 @@ bool fluence_scene_pose(fluence_scene *scene, double time, fluence_report *repor
 fluence_scene_info fluence_scene_describe(const fluence_scene *scene);
 /* Whether `path` leads to the scene's own file, or to a model, buffer, image, sky or lens that it names. */
 bool fluence_scene_has_input(const fluence_scene *scene, const char *path);
+/* Calls `visit` for each of those paths, whether or not a file is there. */
+typedef void fluence_path_visitor(void *user, const char *path);
+void fluence_scene_list_inputs(const fluence_scene *scene, fluence_path_visitor *visit, void *user);
 /* Each is empty where there is no name. */
 const char *fluence_scene_camera_name(const fluence_scene *scene, uint32_t index);
 const char *fluence_scene_variant_name(const fluence_scene *scene, uint32_t index);

@@ -1,6 +1,8 @@
-/* Opens a scene of either format and applies that format's conventions, as docs/scene-format.md lists them. */
+/* Opens a scene from a file, memory or arrays and applies its format's conventions, as docs/scene-format.md lists them.
+ */
 #include "base/file.h"
 #include "base/threads.h"
+#include "import/arrays.h"
 #include "import/environment.h"
 #include "import/motion.h"
 #include "import/scene_json.h"
@@ -15,6 +17,17 @@ enum {
 };
 
 static const float LUMENS_PER_WATT = 683;
+
+typedef struct Source {
+    enum {
+        SOURCE_FILE,
+        SOURCE_MEMORY,
+        SOURCE_ARRAYS
+    } kind;
+    const char *name;
+    Bytes contents;
+    const fluence_arrays *arrays;
+} Source;
 
 static bool check_options(const fluence_scene_options *options, Report *report) {
     if (options->has_light_scale && !(options->light_scale >= 0 && options->light_scale <= FLT_MAX))
@@ -82,7 +95,7 @@ static void *run_sky_job(void *context) {
     return NULL;
 }
 
-/* ---- A glTF by itself ---- */
+/* ---- A glTF by itself, or arrays ---- */
 
 static fluence_environment gltf_own_sky(const Scene *scene, const GltfHints *hints, Report *report) {
     Vec3 color = hints->sky_color;
@@ -99,8 +112,12 @@ static fluence_environment gltf_own_sky(const Scene *scene, const GltfHints *hin
     return (fluence_environment){.kind = FLUENCE_ENVIRONMENT_STUDIO};
 }
 
-static bool read_gltf(Scene *scene, const fluence_scene_options *options, GltfHints *hints, Report *report) {
-    if (!motion_begin(scene, NULL, gltf_conventions(options, false), options->animated, hints, report))
+static bool read_model(Scene *scene, const Source *source, const fluence_scene_options *options, GltfHints *hints,
+                       Report *report) {
+    GltfOptions conventions = gltf_conventions(options, false);
+    conventions.contents = source->contents;
+    if (source->kind == SOURCE_ARRAYS ? !arrays_read(source->arrays, &conventions, scene, report)
+                                      : !motion_begin(scene, NULL, conventions, options->animated, hints, report))
         return false;
     const char *file = path_name(scene->path);
     scene->name = arena_format(&scene->arena, report, "%.*s", (int)(path_extension(file) - file), file);
@@ -111,13 +128,13 @@ static bool read_gltf(Scene *scene, const fluence_scene_options *options, GltfHi
     return scene->name && scene_add_input(scene, hints->sky_file, report);
 }
 
-static bool load_gltf(Scene *scene, const fluence_scene_options *options, Report *report) {
+static bool load_model(Scene *scene, const Source *source, const fluence_scene_options *options, Report *report) {
     SkyJob sky = {scene, {0}, options, report, false};
     BackgroundJob job = {0};
     if (replaces_sky(options))
         background_start(&job, run_sky_job, &sky);
     GltfHints hints = {0};
-    bool ok = read_gltf(scene, options, &hints, report);
+    bool ok = read_model(scene, source, options, &hints, report);
     background_wait(&job);
     return ok &&
            (replaces_sky(options) ? sky.ok : load_sky(scene, gltf_own_sky(scene, &hints, report), options, report));
@@ -144,7 +161,7 @@ static bool load_scene_json(Scene *scene, const fluence_scene_options *options, 
     return scene_json_read(scene, options, &parts, report) && load_parts(scene, &parts, options, report);
 }
 
-/* ---- Either ---- */
+/* ---- Any ---- */
 
 static bool warn_if_dark(const Scene *scene, const fluence_scene_options *options, Report *report) {
     return replaces_sky(options) || scene_is_lit(scene) ||
@@ -152,18 +169,24 @@ static bool warn_if_dark(const Scene *scene, const fluence_scene_options *option
                        scene->path);
 }
 
-static bool load_file(Scene *scene, const fluence_scene_options *options, Report *report) {
-    if (path_has_extension(scene->path, ".gltf") || path_has_extension(scene->path, ".glb"))
-        return load_gltf(scene, options, report);
+static bool load_source(Scene *scene, const Source *source, const fluence_scene_options *options, Report *report) {
+    if (source->kind == SOURCE_MEMORY && !source->contents.data)
+        return report_fail(report, "%s: the pointer to its bytes is NULL", scene->path);
+    if (source->kind == SOURCE_ARRAYS &&
+        (options->scene || options->animation || options->variant || options->has_time || options->animated))
+        return report_fail(report, "%s: they have no scenes, variants or animations to choose from", scene->path);
+    if (source->kind != SOURCE_FILE || path_has_extension(scene->path, ".gltf") ||
+        path_has_extension(scene->path, ".glb"))
+        return load_model(scene, source, options, report);
     if (path_has_extension(scene->path, ".json"))
         return load_scene_json(scene, options, report);
     return report_fail(report, "%s: a scene must be a .gltf, .glb or .json file", scene->path);
 }
 
-fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report) {
+static Scene *load(Source source, const fluence_scene_options *options, Report *report) {
     static const fluence_scene_options DEFAULTS = {0};
     options = options ? options : &DEFAULTS;
-    if (!name || !name[0]) {
+    if (!source.name || !source.name[0]) {
         report_set_error(report, "no scene is named");
         return NULL;
     }
@@ -173,12 +196,27 @@ fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options 
         return NULL;
     }
     const fluence_environment *sky = &options->environment;
-    scene->path = scene_name_to_path(name, &scene->arena, report);
-    if (scene->path && check_options(options, report) && load_file(scene, options, report) &&
+    scene->path = source.kind == SOURCE_FILE ? scene_name_to_path(source.name, &scene->arena, report)
+                                             : arena_format(&scene->arena, report, "%s", source.name);
+    if (scene->path && check_options(options, report) && load_source(scene, &source, options, report) &&
         warn_if_dark(scene, options, report) &&
         (!options->normalize || scene_rescale(scene, rescaling_to_unit_cube(scene->bounds), report)) &&
         scene_add_input(scene, sky->kind == FLUENCE_ENVIRONMENT_FILE ? sky->file : NULL, report))
         return scene;
     fluence_scene_destroy(scene);
     return NULL;
+}
+
+fluence_scene *fluence_scene_load(const char *name, const fluence_scene_options *options, fluence_report *report) {
+    return load((Source){SOURCE_FILE, .name = name}, options, report);
+}
+
+fluence_scene *fluence_scene_from_memory(const void *bytes, size_t size, const char *name,
+                                         const fluence_scene_options *options, fluence_report *report) {
+    return load((Source){SOURCE_MEMORY, .name = name ? name : "memory", .contents = {bytes, size}}, options, report);
+}
+
+fluence_scene *fluence_scene_from_arrays(const fluence_arrays *arrays, const fluence_scene_options *options,
+                                         fluence_report *report) {
+    return load((Source){SOURCE_ARRAYS, .name = "arrays", .arrays = arrays}, options, report);
 }

@@ -30,9 +30,10 @@ bool scene_add_input(Scene *scene, const char *path, Report *report) {
     if (!path)
         return true;
     SceneInput *input = ARENA_NEW(&scene->arena, SceneInput, 1, report);
-    if (!input)
+    const char *copy = arena_format(&scene->arena, report, "%s", path);
+    if (!input || !copy)
         return false;
-    *input = (SceneInput){file_id(path), scene->inputs};
+    *input = (SceneInput){copy, file_id(path), scene->inputs};
     scene->inputs = input;
     return true;
 }
@@ -43,6 +44,11 @@ bool fluence_scene_has_input(const fluence_scene *scene, const char *path) {
         if (input->file.inode == file.inode && input->file.device == file.device)
             return true;
     return false;
+}
+
+void fluence_scene_list_inputs(const fluence_scene *scene, fluence_path_visitor *visit, void *user) {
+    for (const SceneInput *input = scene->inputs; input; input = input->next)
+        visit(user, input->path);
 }
 
 bool scene_has_light(const Scene *scene) {

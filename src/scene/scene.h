@@ -133,6 +133,7 @@ typedef struct Rescaling {
 
 /* A file that the scene names, whether or not it had to be read. */
 typedef struct SceneInput {
+    const char *path;
     FileId file;
     const struct SceneInput *next;
 } SceneInput;
