@@ -1,4 +1,4 @@
-add_library(fluence_render STATIC attachments.c camera.c denoising.c fingerprint.c merge.c resume.c frame.c layers.c output.c renderer.c resolve.c sampling.c settings.c progressive.c views.c)
+add_library(fluence_render STATIC attachments.c camera.c denoising.c fingerprint.c merge.c resume.c frame.c layers.c output.c renderer.c resolve.c sampling.c settings.c progressive.c views.c share.c)
 target_compile_definitions(fluence_render PRIVATE FLUENCE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fluence_render PUBLIC fluence_import fluence_device fluence_film)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

@@ -1,6 +1,7 @@
 /* The parts of a frame, summed into the picture that one render of all their samples gives. */
 #include "render/attachments.h"
 
+#include <fluence/share.h>
 #include <stdlib.h>
 
 enum {
@@ -61,15 +62,14 @@ static bool open_parts(const char *const *paths, Parts parts, Report *report) {
 }
 
 typedef struct Adding {
-    FilmSum *total;
-    const FilmSum *part;
+    uint64_t *total;
+    const uint64_t *part;
 } Adding;
 
 static bool add_sums(void *context, size_t begin, size_t end, uint32_t worker) {
     (void)worker;
-    const Adding job = *(const Adding *)context;
-    for (size_t i = begin; i < end; i++)
-        job.total[i] = film_saturating_add(job.total[i], job.part[i] < FILM_FULL ? job.part[i] : FILM_FULL);
+    const Adding *job = context;
+    fluence_add_sums(job->total + begin, job->part + begin, end - begin);
     return true;
 }
 
@@ -82,7 +82,7 @@ static bool develop(fluence_renderer *renderer, Parts parts, Arena *scratch, Rep
         samples += parts.files[i].header.end_sample - parts.files[i].header.first_sample;
         if (parts.count > 1)
             parallel_for(threads, film_sum_count(&film.layout), SUMS_A_TASK, add_sums,
-                         &(Adding){film.sums, checkpoint_film(&parts.files[i]).sums});
+                         &(Adding){(uint64_t *)film.sums, (uint64_t *)checkpoint_film(&parts.files[i]).sums});
     }
     fluence_stats *stats = &renderer->stats;
     *stats = (fluence_stats){stats->device,
@@ -99,10 +99,9 @@ static bool develop(fluence_renderer *renderer, Parts parts, Arena *scratch, Rep
 }
 
 bool fluence_merge(fluence_renderer *renderer, const char *const *paths, size_t count, fluence_report *report) {
-    renderer->pixels = NULL;
+    forget_frame(renderer);
     renderer->frame_options = (fluence_frame_options){0};
     renderer->mounted.info = (fluence_lens_info){0};
-    arena_release(&renderer->frame_arena);
     if (!count)
         return report_fail(report, "there are no parts to merge");
 
