@@ -3,6 +3,15 @@
 
 #define AT(member) offsetof(Options, member)
 
+const CommandUsage COMMANDS[] = {
+    [COMMAND_RENDER] = {"render", "SCENE [flags]", "write an image"},
+    [COMMAND_INFO] = {"info", "SCENE [--json]", "what is in a scene, and every warning"},
+    [COMMAND_DEVICES] = {"devices", "", "what can render here; for what cannot, why"},
+    [COMMAND_MERGE] = {"merge", "PART... -o FILE", "sum the parts that --samples rendered"},
+    [COMMAND_BATCH] = {"batch", "MODEL... --out-dir DIR", "many models, many views of each"},
+    [COMMAND_VIEW] = {"view", "SCENE [flags]", "open a scene in a window"},
+    {0}};
+
 static const Choice DEVICES[] = {
     {"auto", FLUENCE_DEVICE_AUTO}, {"cpu", FLUENCE_DEVICE_CPU}, {"cuda", FLUENCE_DEVICE_CUDA}, {0}};
 static const Choice TRACERS[] = {{"auto", FLUENCE_TRACER_AUTO},   {"optix", FLUENCE_TRACER_OPTIX},
@@ -26,7 +35,8 @@ static const Choice VIEW_TRANSFORMS[] = {{"agx-punchy", FLUENCE_VIEW_AGX_PUNCHY}
 
 static const Flag OUTPUT_FLAGS[] = {
     {"--out", "FILE", &VALUE_PATHS, AT(images),
-     .help = "or -o; .png, .jpg, .webp, .exr, .hdr, .pfm or .npy; may be repeated", .for_merge = true},
+     .help = "or -o; .png, .jpg, .webp, .exr, .hdr, .pfm or .npy; may be repeated", .for_merge = true,
+     .not_for_batch = true},
     {"--res", "WxH", &VALUE_RESOLUTION, AT(frame), .help = "size in pixels"},
     {"--spp", "N", &VALUE_INTEGER, AT(frame.samples), .help = "samples a pixel", .low = 1, .high = FLUENCE_MAX_SAMPLES},
     {"--depth", "N", &VALUE_INTEGER, AT(frame.depth), .help = "most ray segments in a path; 2 is direct light",
@@ -37,10 +47,14 @@ static const Flag OUTPUT_FLAGS[] = {
     {"--exposure", "X", &VALUE_FLOAT_ABOVE_ZERO, AT(output.exposure), .help = "linear factor for 8-bit files",
      .for_merge = true},
     {"--frames", "A:B", &VALUE_FRAMES, AT(sequence),
-     .help = "an animation's frames A to B, numbered at the # in each name", .given = AT(scene.animated)},
-    {"--fps", "N", &VALUE_DOUBLE_ABOVE_ZERO, AT(sequence.fps), .help = "frame k is at k / N seconds; 24 by default"},
-    {"--stats", "FILE", &VALUE_TEXT, AT(stats_path), .help = "write times, counts and warnings as JSON"},
-    {"--headless", NULL, &SWITCH_ON, AT(headless), .help = "`fluence SCENE --headless` is `fluence render SCENE`"},
+     .help = "an animation's frames A to B, numbered at the # in each name", .given = AT(scene.animated),
+     .not_for_batch = true},
+    {"--fps", "N", &VALUE_DOUBLE_ABOVE_ZERO, AT(sequence.fps), .help = "frame k is at k / N seconds; 24 by default",
+     .not_for_batch = true},
+    {"--stats", "FILE", &VALUE_TEXT, AT(stats_path), .help = "write times, counts and warnings as JSON",
+     .not_for_batch = true},
+    {"--headless", NULL, &SWITCH_ON, AT(headless), .help = "`fluence SCENE --headless` is `fluence render SCENE`",
+     .not_for_batch = true},
     {0}};
 
 static const Flag CAMERA_FLAGS[] = {
@@ -68,7 +82,8 @@ static const Flag CAMERA_FLAGS[] = {
      .given = AT(frame.camera.has_pose)},
     {"--pose-axes", "AXES", &VALUE_CHOICE, AT(frame.camera.axes), .help = "the camera's, in --pose", .choices = AXES},
     {"--camera-file", "FILE", &VALUE_TEXT, AT(camera_file), .help = "a transforms.json; --camera picks its frame"},
-    {"--write-camera", "FILE", &VALUE_TEXT, AT(cameras_path), .help = "write the camera as a transforms.json"},
+    {"--write-camera", "FILE", &VALUE_TEXT, AT(cameras_path), .help = "write the camera as a transforms.json",
+     .not_for_batch = true},
     {0}};
 
 static const Flag SCENE_FLAGS[] = {
@@ -87,22 +102,26 @@ static const Flag SCENE_FLAGS[] = {
     {"--animation", "NAME|INDEX", &VALUE_TEXT, AT(scene.animation), .help = "one of a glTF's animations"},
     {"--frame-time", "SECONDS", &VALUE_DOUBLE, AT(scene.time), .help = "the moment of the animation to pose",
      .given = AT(scene.has_time)},
+    {"--normalize", NULL, &SWITCH_ON, AT(scene.normalize), .help = "centre and scale the scene into the unit cube"},
     {"--allow-path", "DIR", &VALUE_PATHS, AT(allowed_paths),
-     .help = "let a glTF read from here as well as its own folder; may be repeated"},
+     .help = "let a glTF read from here as well as its own folder; may be repeated", .keeps_pictures = true},
     {"--strict", NULL, &SWITCH_ON, AT(strict), .help = "warnings become errors", .for_merge = true},
     {"--threads", "N", &VALUE_INTEGER, AT(scene.threads), .help = "CPU threads; every core by default", .low = 1,
-     .high = FLUENCE_MAX_THREADS, .for_merge = true},
+     .high = FLUENCE_MAX_THREADS, .for_merge = true, .keeps_pictures = true},
     {0}};
 
-static const Flag DEVICE_FLAGS[] = {
-    {"--device", "NAME", &VALUE_DEVICE, AT(renderer), .help = "auto, cpu, cuda or cuda:N", .choices = DEVICES},
-    {"--tracer", "NAME", &VALUE_CHOICE, AT(renderer.tracer), .help = "ray queries", .choices = TRACERS},
-    {"--no-optix", NULL, &SWITCH_TO, AT(renderer.tracer), .help = "the same as --tracer wide",
-     .low = FLUENCE_TRACER_WIDE},
-    {"--optix-validate", NULL, &SWITCH_ON, AT(renderer.validate_optix), .help = "run OptiX in its validation mode"},
-    {"--max-memory", "SIZE", &VALUE_BYTES, AT(renderer.max_memory),
-     .help = "GPU memory to stay within, as in 512M or 2G"},
-    {0}};
+static const Flag DEVICE_FLAGS[] = {{"--device", "NAME", &VALUE_DEVICE, AT(renderer),
+                                     .help = "auto, cpu, cuda or cuda:N", .choices = DEVICES, .keeps_pictures = true},
+                                    {"--tracer", "NAME", &VALUE_CHOICE, AT(renderer.tracer), .help = "ray queries",
+                                     .choices = TRACERS, .keeps_pictures = true},
+                                    {"--no-optix", NULL, &SWITCH_TO, AT(renderer.tracer),
+                                     .help = "the same as --tracer wide", .low = FLUENCE_TRACER_WIDE,
+                                     .keeps_pictures = true},
+                                    {"--optix-validate", NULL, &SWITCH_ON, AT(renderer.validate_optix),
+                                     .help = "run OptiX in its validation mode", .keeps_pictures = true},
+                                    {"--max-memory", "SIZE", &VALUE_BYTES, AT(renderer.max_memory),
+                                     .help = "GPU memory to stay within, as in 512M or 2G", .keeps_pictures = true},
+                                    {0}};
 
 static const Flag ESTIMATOR_FLAGS[] = {
     {"--brdf", "MODEL", &VALUE_CHOICE, AT(frame.brdf), .help = "reflection model", .choices = BRDFS},
@@ -113,10 +132,14 @@ static const Flag ESTIMATOR_FLAGS[] = {
     {"--no-light-tree", NULL, &SWITCH_ON, AT(renderer.no_light_tree), .help = "pick lights by their power alone"},
     {"--no-env-compensation", NULL, &SWITCH_ON, AT(renderer.no_environment_compensation),
      .help = "sample the sky without first subtracting its mean"},
-    {"--sort", NULL, &SWITCH_ON, AT(frame.sort_by_material), .help = "sort paths by material before shading"},
-    {"--no-sort", NULL, &SWITCH_OFF, AT(frame.sort_by_material), .help = "do not (the default)"},
-    {"--no-compact", NULL, &SWITCH_ON, AT(frame.no_compaction), .help = "finished paths stay in the queue"},
-    {"--timing", NULL, &SWITCH_ON, AT(frame.time_stages), .help = "print times for each stage and bounce as CSV"},
+    {"--sort", NULL, &SWITCH_ON, AT(frame.sort_by_material), .help = "sort paths by material before shading",
+     .keeps_pictures = true},
+    {"--no-sort", NULL, &SWITCH_OFF, AT(frame.sort_by_material), .help = "do not (the default)",
+     .keeps_pictures = true},
+    {"--no-compact", NULL, &SWITCH_ON, AT(frame.no_compaction), .help = "finished paths stay in the queue",
+     .keeps_pictures = true},
+    {"--timing", NULL, &SWITCH_ON, AT(frame.time_stages), .help = "print times for each stage and bounce as CSV",
+     .not_for_batch = true},
     {0}};
 
 static const Flag INFO_FLAGS[] = {{"--json", NULL, &SWITCH_ON, AT(json), .help = "print JSON"}, {0}};
@@ -131,18 +154,27 @@ enum {
     FOR_RENDER = 1 << COMMAND_RENDER,
     FOR_INFO = 1 << COMMAND_INFO,
     FOR_DEVICES = 1 << COMMAND_DEVICES,
-    FOR_MERGE = 1 << COMMAND_MERGE
+    FOR_MERGE = 1 << COMMAND_MERGE,
+    FOR_BATCH = 1 << COMMAND_BATCH
 };
 
 const FlagGroup FLAG_GROUPS[] = {
-    {"Picture", FOR_RENDER, OUTPUT_FLAGS},
-    {"Film", FOR_RENDER, FILM_FLAGS},
-    {"Camera", FOR_RENDER, CAMERA_FLAGS},
-    {"Scene (render and info)", FOR_RENDER | FOR_INFO, SCENE_FLAGS},
+    {"Picture", FOR_RENDER | FOR_BATCH, OUTPUT_FLAGS},
+    {"Film", FOR_RENDER | FOR_BATCH, FILM_FLAGS},
+    {"Camera", FOR_RENDER | FOR_BATCH, CAMERA_FLAGS},
+    {"Scene", FOR_RENDER | FOR_INFO | FOR_BATCH, SCENE_FLAGS},
     {"Checkpoints and parts", FOR_RENDER, RESUME_FLAGS},
-    {"Device", FOR_RENDER | FOR_MERGE, DEVICE_FLAGS},
-    {"Estimator and schedule", FOR_RENDER, ESTIMATOR_FLAGS},
+    {"Batch", FOR_BATCH, BATCH_FLAGS},
+    {"Device", FOR_RENDER | FOR_MERGE | FOR_BATCH, DEVICE_FLAGS},
+    {"Estimator and schedule", FOR_RENDER | FOR_BATCH, ESTIMATOR_FLAGS},
     {"Info", FOR_INFO, INFO_FLAGS},
-    {"General", FOR_RENDER | FOR_INFO | FOR_DEVICES | FOR_MERGE, GENERAL_FLAGS},
+    {"General", FOR_RENDER | FOR_INFO | FOR_DEVICES | FOR_MERGE | FOR_BATCH, GENERAL_FLAGS},
     {0},
 };
+
+bool flag_is_for(const FlagGroup *group, const Flag *flag, Command command) {
+    if (command == COMMAND_BATCH && flag->not_for_batch)
+        return false;
+    return (command == COMMAND_MERGE && flag->for_merge) ||
+           (group->commands >> (command == COMMAND_VIEW ? COMMAND_RENDER : command) & 1);
+}

@@ -189,6 +189,25 @@ static bool read_samples(const Flag *flag, const char *text, void *field) {
            is_end(scan_integer(rest + 1, part->first_sample + 1, FLUENCE_MAX_SAMPLES, &part->end_sample));
 }
 
+static bool read_views(const Flag *flag, const char *text, void *field) {
+    BatchOptions *batch = field;
+    batch->views = 0;
+    batch->views_file = NULL;
+    bool is_numeric = !text[strspn(text, "0123456789.+- ")];
+    return is_numeric ? read_integer(flag, text, &batch->views) : read_text(flag, text, &batch->views_file);
+}
+
+static bool read_elevation(const Flag *flag, const char *text, void *field) {
+    return read_double(flag, text, field) && fabs(*(double *)field) <= 90;
+}
+
+static bool read_shard(const Flag *flag, const char *text, void *field) {
+    (void)flag;
+    Shard *shard = field;
+    const char *rest = scan_integer(text, 0, INT32_MAX, &shard->index);
+    return rest && *rest == '/' && is_end(scan_integer(rest + 1, shard->index + 1, INT32_MAX, &shard->count));
+}
+
 static bool read_device(const Flag *flag, const char *text, void *field) {
     static const char numbered[] = "cuda:";
     fluence_renderer_options *renderer = field;
@@ -240,6 +259,9 @@ const ValueKind VALUE_BYTES = {read_bytes, "bytes with an optional K, M or G, as
 const ValueKind VALUE_RESOLUTION = {read_resolution, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FLUENCE_MAX_IMAGE_SIDE)};
 const ValueKind VALUE_FRAMES = {read_frames, "FIRST:LAST, in order, each from 0 to " TEXT_OF(LAST_FRAME)};
 const ValueKind VALUE_SAMPLES = {read_samples, "FIRST:END, as in 0:256 and then 256:512 (--spp takes a count)"};
+const ValueKind VALUE_VIEWS = {read_views, "a count from 1 to 100000, or a transforms.json"};
+const ValueKind VALUE_ELEVATION = {read_elevation, "degrees from -90 to 90"};
+const ValueKind VALUE_SHARD = {read_shard, "I/N with I from 0 to N - 1, as in 0/8"};
 const ValueKind VALUE_DEVICE = {read_device, "auto, cpu, cuda or cuda:N"};
 const ValueKind VALUE_ENVIRONMENT = {read_environment, "a file, R,G,B of 0 or more, studio or none"};
 

@@ -3,6 +3,10 @@
 #include "json.h"
 
 #include <inttypes.h>
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
 
 typedef struct Count {
     const char *name;
@@ -93,6 +97,28 @@ static void print_device(void *user, const fluence_device_info *device) {
     printf("%-8s %-12s %s\n", device->id, device->usable ? "ready" : "unavailable", device->description);
 }
 
+static fluence_device_info describe_mpi(void) {
+    char self[PATH_MAX] = "", program[PATH_MAX + sizeof "/fluence-mpi"] = "";
+    if (readlink("/proc/self/exe", self, sizeof self - 1) > 0)
+        snprintf(program, sizeof program, "%s/fluence-mpi", dirname(self));
+    if (access(program, X_OK) != 0)
+        return (fluence_device_info){
+            "mpi", false, "fluence-mpi is not beside this program; install it, or build with libopenmpi-dev"};
+    return (fluence_device_info){"mpi", true,
+                                 "`mpirun fluence-mpi` shares a render or a batch among GPUs and machines"};
+}
+
 void print_devices(void) {
     fluence_list_devices(print_device, NULL);
+    fluence_device_info mpi = describe_mpi();
+    print_device(NULL, &mpi);
+}
+
+void note_unused_device_flags(const Options *options, const char *device) {
+    if (device && strcmp(device, "cpu") != 0)
+        return;
+    if (options->renderer.max_memory)
+        print_line(stderr, "note: ", "--max-memory has no effect on the CPU");
+    if (options->renderer.validate_optix)
+        print_line(stderr, "note: ", "--optix-validate has no effect on the CPU");
 }

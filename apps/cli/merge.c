@@ -15,6 +15,10 @@ bool run_merge(const Options *options, Messages *messages) {
     if (!end_stage(messages, renderer && fluence_merge(renderer, parts->paths, parts->count, messages->report)))
         return false;
 
+    note_unused_device_flags(options, fluence_renderer_stats(renderer).device);
+    if (options->output.has_background && !fluence_renderer_alpha(renderer))
+        print_line(stderr, "note: ", "--background has no effect: the parts were rendered without --transparent");
+
     Options as_rendered = *options;
     as_rendered.frame.layers = layers_held(renderer);
     Outputs outputs = {.options = &as_rendered};

@@ -6,14 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const COMMAND_NAMES[] = {[COMMAND_RENDER] = "render",
-                                            [COMMAND_INFO] = "info",
-                                            [COMMAND_DEVICES] = "devices",
-                                            [COMMAND_MERGE] = "merge",
-                                            [COMMAND_VIEW] = "view"};
-
 typedef struct Parser {
     Options *options;
+    GivenFlag *next_given;
     char **words; /* Those not read yet; ends with NULL. */
     /* For each command, a flag that was given and that it does not take. The command may come after its flags. */
     const Flag *misplaced[COMMAND_VIEW];
@@ -25,13 +20,11 @@ static const char *long_form(const char *word) {
     return strcmp(word, "-h") == 0 ? "--help" : word;
 }
 
-static const Flag *find_flag(const char *name, size_t length, unsigned *commands) {
-    for (const FlagGroup *group = FLAG_GROUPS; group->title; group++) {
-        *commands = group->commands;
-        for (const Flag *flag = group->flags; flag->name; flag++)
+static const Flag *find_flag(const char *name, size_t length, const FlagGroup **group) {
+    for (*group = FLAG_GROUPS; (*group)->title; ++*group)
+        for (const Flag *flag = (*group)->flags; flag->name; flag++)
             if (strncmp(flag->name, name, length) == 0 && !flag->name[length])
                 return flag;
-    }
     return NULL;
 }
 
@@ -48,12 +41,12 @@ static bool store_value(const Flag *flag, const char *value, Options *options) {
 
 static bool parse_flag(Parser *parser, const char *word) {
     size_t length = strcspn(word, "=");
-    unsigned commands = 0;
-    const Flag *flag = find_flag(word, length, &commands);
+    const FlagGroup *group = NULL;
+    const Flag *flag = find_flag(word, length, &group);
     if (!flag)
         return fail("unknown flag %.*s; see `fluence --help`", (int)length, word);
-    for (unsigned command = COMMAND_RENDER; command < COMMAND_VIEW; command++)
-        if (!(commands >> command & 1) && !(command == COMMAND_MERGE && flag->for_merge))
+    for (Command command = COMMAND_RENDER; command < COMMAND_VIEW; command++)
+        if (!flag_is_for(group, flag, command))
             parser->misplaced[command] = flag;
 
     const char *value = word[length] ? word + length + 1 : NULL;
@@ -62,13 +55,14 @@ static bool parse_flag(Parser *parser, const char *word) {
     /* A value may be negative, but `-o --strict` is a slip. */
     if (!value && flag->value_name && *parser->words && strncmp(*parser->words, "--", 2) != 0)
         value = *parser->words++;
+    *parser->next_given++ = (GivenFlag){flag, value};
     return store_value(flag, value, parser->options);
 }
 
 static void parse_positional(Options *options, const char *word) {
     bool is_first = options->command == COMMAND_NONE && !options->scene_name;
     for (Command command = COMMAND_RENDER; is_first && command <= COMMAND_VIEW; command++) {
-        if (strcmp(word, COMMAND_NAMES[command]) == 0) {
+        if (strcmp(word, COMMANDS[command].name) == 0) {
             options->command = command;
             return;
         }
@@ -97,12 +91,14 @@ static bool settle_command(const Parser *parser) {
     if (options->command == COMMAND_NONE)
         options->command = options->headless ? COMMAND_RENDER : COMMAND_VIEW;
 
-    const char *command = COMMAND_NAMES[options->command];
+    const char *command = COMMANDS[options->command].name;
     const Flag *misplaced = parser->misplaced[options->command == COMMAND_VIEW ? COMMAND_RENDER : options->command];
     if (misplaced)
         return fail("%s does not apply to `fluence %s`", misplaced->name, command);
     if (options->command == COMMAND_DEVICES)
         return !options->scene_name || fail("`fluence devices` takes no argument, not \"%s\"", options->scene_name);
+    if (options->command == COMMAND_BATCH)
+        return batch_flags_settle(options);
     if (options->command == COMMAND_MERGE)
         return options->scene_name || fail("`fluence merge` needs parts: the files that --checkpoint wrote");
     return options->scene_name || fail("`fluence %s` needs a scene: a .gltf, .glb or .json file", command);
@@ -126,10 +122,11 @@ bool options_parse(Options *options, int argc, char **argv) {
     options->images.paths = calloc((size_t)argc, sizeof(const char *));
     options->allowed_paths.paths = calloc((size_t)argc, sizeof(const char *));
     options->arguments.paths = calloc((size_t)argc, sizeof(const char *));
-    if (!options->arguments.paths || !options->images.paths || !options->allowed_paths.paths)
+    options->given = calloc((size_t)argc, sizeof(GivenFlag));
+    if (!options->given || !options->arguments.paths || !options->images.paths || !options->allowed_paths.paths)
         return fail("out of memory");
 
-    Parser parser = {.options = options, .words = argv + 1};
+    Parser parser = {.options = options, .next_given = options->given, .words = argv + 1};
     if (!parse_words(&parser))
         return false;
     options->scene.allowed_paths = options->allowed_paths.paths;
@@ -140,6 +137,7 @@ bool options_parse(Options *options, int argc, char **argv) {
 }
 
 void options_release(Options *options) {
+    free(options->given);
     free(options->images.paths);
     free(options->arguments.paths);
     free(options->allowed_paths.paths);

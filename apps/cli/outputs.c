@@ -66,7 +66,7 @@ static void number_path(const Outputs *outputs, const char *pattern, OutputPath 
              mark ? (int)(end - start) : FRAME_DIGITS, outputs->frame, end);
 }
 
-static void name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path) {
+void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path) {
     OutputPath pattern;
     if (outputs->options->images.count) {
         const char *given = outputs->options->images.paths[index];
@@ -154,7 +154,7 @@ static bool check_frame(const Outputs *outputs, Messages *messages) {
     if (stats)
         number_path(outputs, options->stats_path, numbered);
     for (size_t i = 0; i < image_count(outputs); i++) {
-        name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
+        outputs_name_image(outputs, i, FLUENCE_MAX_SAMPLES, path);
         if (!check_picture(outputs, path, stats, messages) ||
             (outputs->scene &&
              !end_stage(messages, fluence_check_image(outputs->scene, &options->frame, path, messages->report))) ||
@@ -180,7 +180,7 @@ bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Me
     bool ok = true;
     for (size_t i = 0; i < image_count(outputs); i++) {
         OutputPath path;
-        name_image(outputs, i, fluence_renderer_stats(renderer).samples, path);
+        outputs_name_image(outputs, i, fluence_renderer_stats(renderer).samples, path);
         if (fluence_write_image(renderer, path, &outputs->options->output, messages->report))
             print_line(stderr, "wrote ", "%s", path);
         else

@@ -19,12 +19,15 @@ typedef struct Outputs {
     uint32_t frame;
     time_t started; /* For the automatic name. */
     CameraLog *cameras;
+    const struct fluence_share *share; /* NULL unless processes share each frame. */
 } Outputs;
 
 /* Refuses, before any rendering, a file of any frame that cannot be written or is also an input or another output. */
 bool outputs_check(const Outputs *outputs, Messages *messages);
 /* Tries every image even if one fails, since the render cannot be had back. */
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages);
+/* That of the frame's image for the --out at `index`, or the automatic name. */
+void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path);
 /* Fills `path` and returns it, or returns NULL without --checkpoint. */
 const char *outputs_checkpoint(const Outputs *outputs, OutputPath path);
 /* Does nothing without --stats. */

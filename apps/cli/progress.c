@@ -28,6 +28,12 @@ static void request_stop(int number) {
     }
 }
 
+void progress_catch_signals(void) {
+    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
 bool progress_stop_requested(void) {
     return atomic_load(&stop_requested_at) != 0;
 }
@@ -57,7 +63,7 @@ static void draw_bar(const fluence_progress *progress, const char *text) {
 static bool on_progress(void *user, const fluence_progress *progress) {
     ProgressDisplay *display = user;
     display->samples_wanted = progress->samples_total;
-    if (progress->samples_done && progress->seconds >= display->next_seconds) {
+    if (!display->is_hidden && progress->samples_done && progress->seconds >= display->next_seconds) {
         char text[80];
         describe(progress, text, sizeof text);
         if (display->is_terminal)
@@ -75,10 +81,7 @@ void progress_begin(ProgressDisplay *display, fluence_frame_options *frame) {
     *display = (ProgressDisplay){.is_terminal = is_terminal, .next_seconds = is_terminal ? BAR_INTERVAL : 1.0};
     frame->on_progress = on_progress;
     frame->user = display;
-
-    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    progress_catch_signals();
 }
 
 void progress_end(const ProgressDisplay *display) {

@@ -4,7 +4,7 @@
 #include <fluence/fluence.h>
 
 typedef struct ProgressDisplay {
-    bool is_terminal;
+    bool is_terminal, is_hidden;
     bool bar_showing;
     uint32_t samples_wanted; /* As the renderer last reported it. */
     double next_seconds;     /* Into the render: nothing is drawn before then. */
@@ -16,5 +16,6 @@ void progress_end(const ProgressDisplay *display);
 
 /* Never runs backwards. Safe in a signal handler. */
 double monotonic_seconds(void);
-/* Whether Ctrl-C or SIGTERM has come since the first frame began. */
+/* From here on SIGINT or SIGTERM is a request to stop. progress_begin includes this. */
+void progress_catch_signals(void);
 bool progress_stop_requested(void);

@@ -4,6 +4,10 @@
 #include "progress.h"
 #include "summary.h"
 
+static bool writes_files(const Outputs *outputs) {
+    return !outputs->share || outputs->share->index == 0;
+}
+
 static bool render_frame(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {
     const Options *options = outputs->options;
     fluence_frame_options frame = options->frame;
@@ -12,10 +16,12 @@ static bool render_frame(const Outputs *outputs, fluence_renderer *renderer, Mes
     frame.checkpoint.output = &options->output;
     ProgressDisplay display;
     progress_begin(&display, &frame);
-    bool ok = fluence_render(renderer, &frame, messages->report);
+    display.is_hidden = !writes_files(outputs);
+    bool ok = outputs->share ? fluence_render_share(renderer, &frame, outputs->share, messages->report)
+                             : fluence_render(renderer, &frame, messages->report);
     progress_end(&display);
-    if (!end_stage(messages, ok))
-        return false;
+    if (!end_stage(messages, ok) || !writes_files(outputs))
+        return ok;
     uint32_t samples = fluence_renderer_stats(renderer).samples;
     if (samples < display.samples_wanted)
         print_line(stderr, "note: ", "stopped after %u of %u samples%s", samples, display.samples_wanted,
@@ -31,6 +37,8 @@ static bool make_frame(const Outputs *outputs, fluence_renderer *renderer, doubl
     const Options *options = outputs->options;
     if (!render_frame(outputs, renderer, messages))
         return false;
+    if (!writes_files(outputs))
+        return true;
     double rendered = monotonic_seconds();
     if (outputs->frame == options->sequence.first)
         cameras_print_lens(renderer);
@@ -65,11 +73,14 @@ static bool make_later_frames(Outputs *outputs, fluence_scene *scene, fluence_re
     return true;
 }
 
-bool run_render(const Options *options, Messages *messages) {
+bool run_render_share(const Options *options, const fluence_share *share, Messages *messages) {
     double start = monotonic_seconds();
     CameraLog cameras = {0};
-    Outputs outputs = {
-        .options = options, .frame = options->sequence.first, .started = time(NULL), .cameras = &cameras};
+    Outputs outputs = {.options = options,
+                       .frame = options->sequence.first,
+                       .started = time(NULL),
+                       .cameras = &cameras,
+                       .share = share};
 
     /* First, so that the GPU starts while the scene loads. */
     fluence_renderer *renderer = fluence_renderer_create(&options->renderer, messages->report);
@@ -80,8 +91,15 @@ bool run_render(const Options *options, Messages *messages) {
     outputs.scene = scene;
     outputs.scene_name = fluence_scene_describe(scene).name;
 
-    return outputs_check(&outputs, messages) &&
-           end_stage(messages, fluence_renderer_set_scene(renderer, scene, messages->report)) &&
-           make_frame(&outputs, renderer, start, loaded, messages) &&
+    if ((writes_files(&outputs) && !outputs_check(&outputs, messages)) ||
+        !end_stage(messages, fluence_renderer_set_scene(renderer, scene, messages->report)))
+        return false;
+    if (writes_files(&outputs))
+        note_unused_device_flags(options, fluence_renderer_stats(renderer).device);
+    return make_frame(&outputs, renderer, start, loaded, messages) &&
            make_later_frames(&outputs, scene, renderer, messages) && cameras_write(&cameras, options, messages);
+}
+
+bool run_render(const Options *options, Messages *messages) {
+    return run_render_share(options, NULL, messages);
 }

@@ -1,0 +1,10 @@
+option(FLUENCE_MPI "Build fluence-mpi if MPI is found" ON)
+if(FLUENCE_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+
+if(FLUENCE_MPI AND MPI_C_FOUND)
+  add_executable(fluence-mpi batch.c frame.c main.c)
+  target_link_libraries(fluence-mpi PRIVATE fluence_commands MPI::MPI_C)
+  set_target_properties(fluence-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,20 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+foreach(name batch_views batch_inputs batch_resume batch_failures)
+  fluence_test(${name} SOURCES test_${name}.c LIBRARIES PkgConfig::JANSSON)
+  target_compile_definitions(test_${name} PRIVATE PROGRAM="$<TARGET_FILE:fluence>" SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
+  add_dependencies(test_${name} fluence)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+if(TARGET fluence-mpi AND MPIEXEC_EXECUTABLE)
+  fluence_test(mpi SOURCES test_mpi.c LIBRARIES PkgConfig::JANSSON)
+  target_compile_definitions(test_mpi PRIVATE PROGRAM="$<TARGET_FILE:fluence>" MPIEXEC="${MPIEXEC_EXECUTABLE}"
+                                              MPI_PROGRAM="$<TARGET_FILE:fluence-mpi>" SKIP_EXIT_CODE=${skip_exit_code})
+  add_dependencies(test_mpi fluence fluence-mpi)
+  add_test(NAME mpi.denoise COMMAND test_mpi denoise)
+  set_tests_properties(mpi mpi.denoise PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE ${skip_exit_code})
+else()
+  add_test(NAME mpi COMMAND false)
+  set_tests_properties(mpi PROPERTIES DISABLED ON)
+endif()

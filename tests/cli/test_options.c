@@ -81,9 +81,17 @@ static void bad_values_are_refused(void **state) {
 
 static void commands_take_only_what_is_theirs(void **state) {
     (void)state;
-    const char *const lines[] = {"", "render", "info", "a.glb", "view a.glb", "devices a.glb", "info a.glb --spp 4"};
+    const char *const lines[] = {"",
+                                 "render",
+                                 "info",
+                                 "view",
+                                 "devices a.glb",
+                                 "info a.glb --spp 4",
+                                 "render a.glb --views 2",
+                                 "batch a.glb --out-dir d --frames 0:1"};
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         assert_false(parse(lines[i]));
+    assert_true(parse("a.glb") && parse("view a.glb --spp 4") && parse("batch --from list --out-dir d --spp 4"));
     assert_true(parse("devices") && parse("render --help") && parse("-h") && parse("--list") && parse("--version"));
 }
 

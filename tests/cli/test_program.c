@@ -302,8 +302,22 @@ static void the_api_example_runs(void **state) {
     assert_is_png("views/view3.png");
 }
 
+static void flags_without_effect_say_so(void **state) {
+    (void)state;
+    run_expecting(0, "render lamp.json --device cpu --max-memory 1G --optix-validate --samples 0:3 --checkpoint part");
+    assert_contains(err, "note: --max-memory has no effect");
+    assert_contains(err, "note: --optix-validate has no effect");
+    run_expecting(0, "merge part --background white -o a.png");
+    assert_contains(err, "note: --background has no effect");
+    run_expecting(0, "render lamp.json --device cpu --transparent --samples 0:3 --checkpoint clear");
+    assert_null(strstr(err, "no effect"));
+    run_expecting(0, "merge clear --background white -o a.png");
+    assert_null(strstr(err, "no effect"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        workspace_test(flags_without_effect_say_so),
         workspace_test(describes_itself),
         workspace_test(writes_every_output),
         workspace_test(names_the_output_itself),

@@ -1,0 +1,117 @@
+#include "batch/folder.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fluence/fluence.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    LEAST_DIGITS = 3,
+    ID_LAYERS = FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL
+};
+
+void path_format(Path path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path, sizeof(Path), format, arguments);
+    va_end(arguments);
+}
+
+/* All have as many digits as the last, so that they sort. */
+static void name_file(const FileSet *files, uint32_t view, const char *layer, const char *extension, Path name) {
+    int digits = snprintf(NULL, 0, "%0*u", LEAST_DIGITS, files->views - 1);
+    path_format(name, "%0*u.%s%s%s", digits, view, layer, *layer ? "." : "", extension);
+}
+
+void folder_name_image(const FileSet *files, uint32_t view, Path name) {
+    name_file(files, view, "", files->format, name);
+}
+
+/* False ends the visit. */
+typedef bool FileVisitor(const char *path, const char *name, const void *context);
+
+typedef struct Visit {
+    const char *folder;
+    FileVisitor *visitor;
+    const void *context;
+} Visit;
+
+static bool visit_file(const Visit *visit, const char *name) {
+    Path path;
+    path_format(path, "%s/%s", visit->folder, name);
+    return visit->visitor(path, name, visit->context);
+}
+
+static bool visit_view(const Visit *visit, const FileSet *files, uint32_t view) {
+    uint32_t beside = strcmp(files->format, "exr") == 0 ? 0 : files->layers;
+    Path name;
+    for (uint32_t layer = 1; layer <= beside; layer *= 2) {
+        name_file(files, view, fluence_layer_name(layer), "npy", name);
+        if ((beside & layer) && !visit_file(visit, name))
+            return false;
+    }
+    name_file(files, view, "ids", "json", name);
+    if ((beside & ID_LAYERS) && !visit_file(visit, name))
+        return false;
+    folder_name_image(files, view, name);
+    return visit_file(visit, name);
+}
+
+static bool visit_files(const Visit *visit, const FileSet *files) {
+    for (uint32_t view = 0; view < files->views; view++)
+        if (!visit_view(visit, files, view))
+            return false;
+    return !files->has_cameras || visit_file(visit, CAMERAS_NAME);
+}
+
+static bool has_content(const char *path, const char *name, const void *context) {
+    (void)name, (void)context;
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+bool folder_holds(const char *folder, const FileSet *files) {
+    return visit_files(&(Visit){folder, has_content, NULL}, files);
+}
+
+static bool remove_file(const char *path, const char *name, const void *context) {
+    (void)name, (void)context;
+    unlink(path);
+    return true;
+}
+
+void folder_remove(const char *folder, const FileSet *files) {
+    visit_files(&(Visit){folder, remove_file, NULL}, files);
+    if (files->views)
+        rmdir(folder);
+}
+
+void folder_name_draft(const char *out_dir, uint64_t id, Path draft) {
+    path_format(draft, "%s/.fluence-draft-%016" PRIx64, out_dir, id);
+}
+
+void folder_discard_draft(const char *draft) {
+    int descriptor = open(draft, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(descriptor, entry->d_name, 0);
+    closedir(folder);
+    rmdir(draft);
+}
+
+static bool move_file(const char *path, const char *name, const void *folder) {
+    Path target;
+    path_format(target, "%s/%s", (const char *)folder, name);
+    return rename(path, target) == 0;
+}
+
+bool folder_move_files(const char *draft, const char *folder, const FileSet *files) {
+    return visit_files(&(Visit){draft, move_file, folder}, files);
+}

@@ -1,0 +1,13 @@
+/* The models that a command line names: by themselves, by their folders or in a list. */
+#pragma once
+
+#include "options.h"
+
+#include <stdio.h>
+
+/* Writes each path to `paths` with its closing NUL, in an order that every shard agrees on. Prints its own error. */
+bool inputs_gather(const Options *options, FILE *paths);
+/* The same for every spelling of `path`. A link to a model is a model of its own. */
+uint64_t input_id(const char *path);
+/* Adds a file's size and time of change to `stamp`, which starts at 0. A missing file leaves it as it is. */
+uint64_t input_stamp(const char *path, uint64_t stamp);

@@ -1,0 +1,9 @@
+/* What a batch's pictures depend on, besides the model. */
+#pragma once
+
+#include "options.h"
+
+#include <jansson.h>
+
+/* An object of the flags that were given and matter. A file is known by its content. NULL after printing an error. */
+json_t *settings_describe(const Options *options);
