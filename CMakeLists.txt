@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(Fluence VERSION 0.1.0 LANGUAGES C CXX)
+project(Fluence VERSION 0.1.0 DESCRIPTION "A path tracer for glTF, on CUDA and the CPU" LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 option(FLUENCE_WERROR "Treat compiler warnings as errors" OFF)
 option(FLUENCE_TESTS "Build the tests" ON)
+option(FLUENCE_LINK_SHARED "Link the programs to libfluence.so, in place of a copy of it in each" OFF)
 
 include(cmake/Compilers.cmake)
 include(cmake/Cuda.cmake)
@@ -18,16 +19,19 @@ foreach(folder base kernel scene import prepare bvh device film render)
   add_subdirectory(src/${folder})
 endforeach()
 
-# What a program links: the whole library, and no header but the public one.
-add_library(fluence_api INTERFACE)
-add_library(Fluence::fluence ALIAS fluence_api)
-target_include_directories(fluence_api INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(fluence_api INTERFACE $<LINK_ONLY:fluence_render>)
+include(cmake/Library.cmake)
+
+if(SKBUILD)
+  install(TARGETS fluence_shared LIBRARY DESTINATION fluence)
+  return()
+endif()
 
 add_subdirectory(apps/cli)
 add_subdirectory(apps/viewer)
 add_subdirectory(apps/mpi)
+add_subdirectory(apps/manual)
 add_subdirectory(examples)
+include(cmake/Install.cmake)
 
 if(FLUENCE_TESTS)
   enable_testing()

@@ -21,6 +21,7 @@
 #include <fluence/render.h>
 #include <fluence/report.h>
 #include <fluence/scene.h>
+#include <fluence/share.h>
 #include <fluence/views.h>
 
 #ifdef __cplusplus
