@@ -66,7 +66,8 @@ install_denoiser() {
 configure() {
     install_packages build-essential cmake ninja-build pkgconf libcmocka-dev libdeflate-dev libdraco-dev \
         libembree-dev libjansson-dev libjpeg-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libstb-dev \
-        libturbojpeg0-dev libwebp-dev libxxhash-dev zlib1g-dev libgl-dev libglfw3-dev libimgui-dev libopenmpi-dev
+        libturbojpeg0-dev libwebp-dev libxxhash-dev zlib1g-dev libfontconfig-dev libgl-dev libglfw3-dev libimgui-dev \
+        libopenmpi-dev
     install_denoiser
 
     local options=() cache=$build_dir/CMakeCache.txt architectures
@@ -87,7 +88,7 @@ is_cuda_build() {
     grep -q '\.cu"' "$build_dir/compile_commands.json"
 }
 
-# build TARGET
+# build TARGET...
 build() {
-    cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1"
+    cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
 }
