@@ -1,0 +1,257 @@
+#include "engine.h"
+
+#include "cli/progress.h"
+#include "refiner.h"
+#include "save.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+struct Engine {
+    EngineOptions options;
+    pthread_t thread;
+
+    /* The render thread's own. */
+    Refiner refiner;
+    Outputs outputs;
+    Names printed_codes;
+    uint64_t refused_look, refused_scene; /* Revisions that have failed, and would again. */
+    Picture *drawn;
+
+    pthread_mutex_t lock; /* Over the rest. */
+    pthread_cond_t asked;
+    Settings wanted, to_save;
+    bool stops;
+    News news;
+    Picture *ready, *taken, pictures[3];
+};
+
+typedef struct Task {
+    Settings settings;
+    bool saves;
+} Task;
+
+static void swap(Picture **a, Picture **b) {
+    Picture *first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* ---- With the lock held ---- */
+
+static const Settings *next_settings(const Engine *engine) {
+    return engine->news.is_saving ? &engine->to_save : &engine->wanted;
+}
+
+static void announce_settings(Engine *engine) {
+    engine->refiner.wanted_look = next_settings(engine)->revisions[CHANGE_LOOK];
+    engine->refiner.wanted_frame = next_settings(engine)->revisions[CHANGE_FRAME];
+    pthread_cond_signal(&engine->asked);
+}
+
+static double next_due(const Engine *engine) {
+    const Settings *next = next_settings(engine);
+    if (engine->stops || engine->news.is_saving)
+        return 0;
+    if (next->revisions[CHANGE_LOOK] == engine->refused_look || next->revisions[CHANGE_SCENE] == engine->refused_scene)
+        return INFINITY;
+    return settings_agree(next, &engine->refiner.settings, CHANGE_LOOK) ? refiner_next_due(&engine->refiner) : 0;
+}
+
+/* ---- The render thread ---- */
+
+static bool await_task(Engine *engine, Task *task) {
+    pthread_mutex_lock(&engine->lock);
+    for (double due = 0; (due = next_due(engine)) > monotonic_seconds();) {
+        double whole = 0, part = modf(fmin(due, INT32_MAX), &whole);
+        struct timespec until = {(time_t)whole, (long)(1e9 * part)};
+        pthread_cond_clockwait(&engine->asked, &engine->lock, CLOCK_MONOTONIC, &until);
+    }
+    *task = (Task){*next_settings(engine), engine->news.is_saving};
+    bool goes_on = !engine->stops || task->saves;
+    pthread_mutex_unlock(&engine->lock);
+    return goes_on;
+}
+
+/* Adds to the news. With `ends_save`, later settings come into force. */
+static void publish(Engine *engine, News news, bool ends_save) {
+    News *all = &engine->news;
+    pthread_mutex_lock(&engine->lock);
+    if (news.picture) {
+        swap(&engine->drawn, &engine->ready);
+        all->picture = engine->ready;
+    }
+    if (news.has_facts) {
+        facts_clear(&all->facts);
+        all->facts = news.facts;
+        all->has_facts = true;
+    }
+    if (news.error) {
+        all->error = news.error;
+        all->failed_scene = news.failed_scene;
+    }
+    if (news.saved_path)
+        all->saved_path = news.saved_path;
+    all->is_saving = all->is_saving && !ends_save;
+    announce_settings(engine);
+    pthread_mutex_unlock(&engine->lock);
+    engine->options.on_news();
+}
+
+/* Every step has a report of its own, and a scene's notes and warnings are wanted once. */
+static void print_new_messages(Engine *engine, fluence_report *report) {
+    Names *printed = &engine->printed_codes;
+    size_t known = printed->count;
+    for (size_t i = 0; i < fluence_report_message_count(report); i++)
+        if (names_find(printed, fluence_report_message(report, i).code) == printed->count)
+            names_add(printed, fluence_report_message(report, i).code, false);
+    if (printed->count > known)
+        end_stage(&(Messages){.report = report}, true);
+}
+
+static void choose_route(Engine *engine) {
+    const GlBridge *gl = engine->options.gl;
+    if (!gl)
+        return;
+    gl->enter(gl->context);
+    engine->refiner.gl = fluence_renderer_shares_gl(engine->refiner.stage.renderer) ? gl : NULL;
+    print_line(stderr, "note: ", "pictures reach the window %s",
+               engine->refiner.gl ? "on the GPU, in a buffer shared with OpenGL" : "through host memory");
+}
+
+static bool load(Engine *engine, const Settings *settings, fluence_report *report) {
+    Stage *stage = &engine->refiner.stage;
+    bool is_first = !stage->scene;
+    refiner_restart(&engine->refiner);
+    names_clear(&engine->printed_codes);
+    if (!stage_load(stage, settings, report)) {
+        engine->refused_scene = settings->revisions[CHANGE_SCENE];
+        return false;
+    }
+    if (is_first)
+        choose_route(engine);
+    News news = {.has_facts = true, .facts = stage_facts(stage, report)};
+    engine->outputs.scene_name = news.facts.info.name;
+    publish(engine, news, false);
+    return true;
+}
+
+static bool save(Engine *engine, fluence_report *report) {
+    if (!refiner_finish(&engine->refiner, engine->drawn, report))
+        return false;
+    OutputPath outcome;
+    News news = {.picture = engine->drawn};
+    bool ok = save_picture(&engine->outputs, engine->refiner.stage.renderer, engine->drawn, outcome);
+    *(ok ? &news.saved_path : &news.error) = lasting_text(outcome);
+    publish(engine, news, true);
+    return true;
+}
+
+static bool work(Engine *engine, const Task *task, fluence_report *report) {
+    Refiner *refiner = &engine->refiner;
+    if (refiner->stage.revision != task->settings.revisions[CHANGE_SCENE])
+        return load(engine, &task->settings, report);
+    refiner_follow(refiner, &task->settings);
+    if (task->saves && refiner_has_film(refiner))
+        return save(engine, report);
+    Step step = refiner_step(refiner, engine->drawn, report);
+    if (step == STEP_SHOWED)
+        publish(engine, (News){.picture = engine->drawn}, false);
+    return step != STEP_FAILED;
+}
+
+static void refuse(Engine *engine, const Task *task, const char *error) {
+    print_line(stderr, "error: ", "%s", error);
+    refiner_restart(&engine->refiner);
+    engine->refused_look = task->settings.revisions[CHANGE_LOOK];
+    publish(engine, (News){.error = lasting_text(error), .failed_scene = task->settings.revisions[CHANGE_SCENE]},
+            task->saves);
+}
+
+static void *run(void *context) {
+    Engine *engine = context;
+    for (Task task; await_task(engine, &task);) {
+        fluence_report *report = fluence_report_create(engine->options.options->strict);
+        bool ok = report && work(engine, &task, report);
+        if (report)
+            print_new_messages(engine, report);
+        if (!ok)
+            refuse(engine, &task,
+                   report && fluence_report_error(report) ? fluence_report_error(report) : "out of memory");
+        fluence_report_destroy(report);
+    }
+    return NULL;
+}
+
+/* ---- The window's thread ---- */
+
+static void release(Engine *engine) {
+    stage_close(&engine->refiner.stage);
+    names_clear(&engine->printed_codes);
+    facts_clear(&engine->news.facts);
+    for (int i = 0; i < 3; i++)
+        free(engine->pictures[i].levels);
+    free(engine);
+}
+
+Engine *engine_start(const EngineOptions *options, const Settings *settings) {
+    Engine *engine = malloc(sizeof *engine);
+    Messages messages = {.report = engine ? fluence_report_create(false) : NULL};
+    if (!messages.report) {
+        free(engine);
+        print_line(stderr, "error: ", "out of memory");
+        return NULL;
+    }
+    *engine = (Engine){.options = *options,
+                       .refiner.stage.renderer = fluence_renderer_create(&options->options->renderer, messages.report),
+                       .outputs = {.options = options->options, .started = time(NULL)},
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .asked = PTHREAD_COND_INITIALIZER,
+                       .drawn = &engine->pictures[0],
+                       .ready = &engine->pictures[1],
+                       .taken = &engine->pictures[2]};
+    engine_submit(engine, settings);
+    bool ok = end_stage(&messages, engine->refiner.stage.renderer != NULL) &&
+              (pthread_create(&engine->thread, NULL, run, engine) == 0 || fail("cannot start the render thread"));
+    fluence_report_destroy(messages.report);
+    if (!ok)
+        release(engine);
+    return ok ? engine : NULL;
+}
+
+void engine_stop(Engine *engine) {
+    pthread_mutex_lock(&engine->lock);
+    engine->stops = true;
+    engine->wanted = (Settings){0};
+    announce_settings(engine);
+    pthread_mutex_unlock(&engine->lock);
+    pthread_join(engine->thread, NULL);
+    release(engine);
+}
+
+void engine_submit(Engine *engine, const Settings *settings) {
+    pthread_mutex_lock(&engine->lock);
+    engine->wanted = *settings;
+    announce_settings(engine);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+void engine_save(Engine *engine, const Settings *settings) {
+    pthread_mutex_lock(&engine->lock);
+    if (!engine->news.is_saving)
+        engine->to_save = *settings;
+    engine->news.is_saving = true;
+    announce_settings(engine);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+News engine_news(Engine *engine) {
+    pthread_mutex_lock(&engine->lock);
+    News news = engine->news;
+    engine->news = (News){.is_saving = news.is_saving};
+    if (news.picture)
+        swap(&engine->ready, &engine->taken);
+    pthread_mutex_unlock(&engine->lock);
+    return news;
+}

@@ -1,0 +1,97 @@
+#include "save.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct LayerFile {
+    const char *path;
+    fluence_report *report;
+    bool is_written;
+} LayerFile;
+
+static void write_layer(void *context, void *bytes, int size) {
+    LayerFile *file = context;
+    file->is_written = fluence_write_file(file->path, bytes, (size_t)size, file->report);
+}
+
+static bool write_picture(fluence_renderer *renderer, const Picture *picture, const char *path,
+                          fluence_report *report) {
+    if (!picture->settings.layer)
+        return fluence_write_image(renderer, path, &picture->output, report);
+    LayerFile file = {.path = path, .report = report};
+    stbi_write_png_to_func(write_layer, &file, (int)picture->width, (int)picture->height, 4, picture->levels, 0);
+    return file.is_written;
+}
+
+/* Only an exclusive create tells without a race that a name is free, on every file system. */
+static bool claim_name(const char *name, int stem, const char *extension, OutputPath path) {
+    for (unsigned number = 1;; number++) {
+        char suffix[16] = "";
+        if (number > 1)
+            snprintf(suffix, sizeof suffix, "-%u", number);
+        snprintf(path, sizeof(OutputPath), "%.*s%s%s", stem, name, suffix, extension);
+        int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0)
+            return close(file) == 0;
+        if (errno != EEXIST)
+            return false;
+    }
+}
+
+static bool give_up(const char *name, const char *cause, OutputPath outcome) {
+    snprintf(outcome, sizeof(OutputPath), "%.*s cannot be saved: %.*s", PATH_MAX / 4, name, PATH_MAX / 2, cause);
+    return fail("%s", outcome);
+}
+
+/* Without the draft's name, which would mean nothing to the user. */
+static const char *cause_of(const fluence_report *report, const char *draft) {
+    const char *error = fluence_report_error(report);
+    if (!error)
+        return "out of memory";
+    return strncmp(error, draft, strlen(draft)) == 0 ? error + strlen(draft) + strspn(error + strlen(draft), ": ")
+                                                     : error;
+}
+
+/* The file is written under a hidden name first, so that the real one never holds a part of it. */
+static bool save_as(const char *name, fluence_renderer *renderer, const Picture *picture, fluence_report *report,
+                    OutputPath outcome) {
+    const char *slash = strrchr(name, '/'), *base = slash ? slash + 1 : name, *extension = strrchr(base, '.');
+    if (!extension || !fluence_is_image_path(name))
+        return give_up(name, "the viewer writes only new image files", outcome);
+    int stem = (int)(extension - name);
+    char layer_extension[64];
+    if (picture->settings.layer) {
+        snprintf(layer_extension, sizeof layer_extension, ".%s.png", fluence_layer_name(picture->settings.layer));
+        extension = layer_extension;
+    }
+    OutputPath draft;
+    snprintf(draft, sizeof draft, "%.*s.fluence-view-%08x%08x%s", (int)(base - name), name, arc4random(), arc4random(),
+             extension);
+    if (!write_picture(renderer, picture, draft, report))
+        return give_up(name, cause_of(report, draft), outcome);
+    if (!claim_name(name, stem, extension, outcome) || rename(draft, outcome) != 0) {
+        const char *cause = strerror(errno);
+        unlink(draft);
+        return give_up(name, cause, outcome);
+    }
+    print_line(stderr, "wrote ", "%s", outcome);
+    return true;
+}
+
+bool save_picture(const Outputs *outputs, fluence_renderer *renderer, const Picture *picture, OutputPath outcome) {
+    size_t count = picture->settings.layer || !outputs->options->images.count ? 1 : outputs->options->images.count;
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        OutputPath name, later_outcome;
+        outputs_name_image(outputs, i, picture->samples, name);
+        fluence_report *report = fluence_report_create(false);
+        char *said = ok ? outcome : later_outcome;
+        ok = (report ? save_as(name, renderer, picture, report, said) : give_up(name, "out of memory", said)) && ok;
+        fluence_report_destroy(report);
+    }
+    return ok;
+}

@@ -1,0 +1,9 @@
+/* Pictures to new files. */
+#pragma once
+
+#include "cli/outputs.h"
+#include "picture.h"
+
+/* Writes the picture, which must be the renderer's last frame, for each --out or else under an automatic name. A name
+ * that is taken gets a number. `outcome` is then the last path, or why it failed. */
+bool save_picture(const Outputs *outputs, fluence_renderer *renderer, const Picture *picture, OutputPath outcome);
