@@ -1,5 +1,6 @@
-/* viewer_speed SCENE [FLAG...]: the viewer's render thread without its window. It takes the flags of `fluence view`.
- * Prints the time from a camera move to its picture in host memory, and the memory in use over many loads. */
+/* viewer_speed SCENE... [FLAG...]: the viewer's render thread without its window. It takes the flags of `fluence view`.
+ * Prints the time from a camera move to its picture in host memory, in the last scene, and the memory in use while
+ * it switches among them all. */
 #include "cli/cameras.h"
 #include "cli/progress.h"
 #include "viewer/engine.h"
@@ -106,11 +107,11 @@ static double resident_megabytes(void) {
 static void watch_switches(Engine *engine, const Options *options, Settings *settings) {
     const PathList *scenes = &options->arguments;
     for (size_t count = 1; count <= SWITCHES; count++) {
-        settings_open_scene(settings, options, scenes->paths[(SWITCHES - count) % SWITCHES_A_LINE % scenes->count]);
-        const Picture *picture = await_picture(engine, settings, 0);
+        settings_open_scene(settings, options, scenes->paths[(count - 1) % scenes->count]);
+        uint64_t on_gpu = await_picture(engine, settings, 0)->stats.peak_device_bytes;
         if (count % SWITCHES_A_LINE == 0)
-            printf("after %3zu scene switches: %.0f MB resident, %.0f MB at most on the device\n", count,
-                   resident_megabytes(), 1e-6 * (double)picture->stats.peak_device_bytes);
+            printf("after %3zu scene switches: %.0f MB resident, and a peak of %.0f MB on a GPU\n", count,
+                   resident_megabytes(), 1e-6 * (double)on_gpu);
     }
 }
 

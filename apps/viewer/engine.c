@@ -124,7 +124,8 @@ static bool load(Engine *engine, const Settings *settings, fluence_report *repor
     Stage *stage = &engine->refiner.stage;
     bool is_first = !stage->scene;
     refiner_restart(&engine->refiner);
-    names_clear(&engine->printed_codes);
+    if (settings->scene_name != engine->refiner.settings.scene_name)
+        names_clear(&engine->printed_codes);
     if (!stage_load(stage, settings, report)) {
         engine->refused_scene = settings->revisions[CHANGE_SCENE];
         return false;

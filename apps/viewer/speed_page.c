@@ -20,7 +20,8 @@ void speed_page(Viewer *viewer) {
     ui_heading("Device");
     panel_value("Traced on", "%s, %s", picture->stats.device_name, fluence_tracer_name(picture->stats.tracer));
     ui_value("Shown from", picture->is_in_buffer ? "the GPU's memory" : "host memory");
-    panel_value("Memory", "%.0f MB at most", 1e-6 * (double)picture->stats.peak_device_bytes);
+    if (picture->stats.peak_device_bytes)
+        panel_value("GPU memory", "%.0f MB at most", 1e-6 * (double)picture->stats.peak_device_bytes);
     if (viewer->move_seconds > 0)
         panel_value("Last move", "seen after %.0f ms", 1e3 * viewer->move_seconds);
 

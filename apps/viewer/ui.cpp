@@ -148,7 +148,7 @@ bool ui_is_typing(void) {
 }
 
 bool ui_holds_pointer(void) {
-    return !ImGui::GetCurrentContext()->OpenPopupStack.empty();
+    return !ImGui::GetCurrentContext()->OpenPopupStack.empty() || (ImGui::IsAnyItemActive() && !ui_is_typing());
 }
 
 bool ui_is_behind(void) {
@@ -163,6 +163,7 @@ void ui_picture(uint32_t texture, Rect place, bool is_transparent) {
     ImDrawList *list = ImGui::GetBackgroundDrawList();
     const ImVec2 low(place.x, place.y), high(place.x + place.width, place.y + place.height);
     if (is_transparent)
-        ImGui::RenderColorRectWithAlphaCheckerboard(list, low, high, 0, ImMax(place.width, place.height) / 64, {});
+        ImGui::RenderColorRectWithAlphaCheckerboard(list, low, high, IM_COL32(200, 200, 200, 190),
+                                                    ImMax(place.width, place.height) / 48, {});
     list->AddImage((ImTextureID)(uintptr_t)texture, low, high); // NOLINT(performance-no-int-to-ptr): ImGui's way.
 }

@@ -32,7 +32,7 @@ void ui_open(GLFWwindow *window, GLFWkeyfun on_key, const char *font);
 float ui_scale(GLFWwindow *window);
 void ui_begin_frame(GLFWwindow *window, bool ignores_pointer);
 void ui_end_frame(void);
-/* Whether keys belong to a text field; the pointer to a menu; and whether input awaits another frame. */
+/* Whether keys belong to a text field; the pointer to a menu or a slider; and whether input awaits another frame. */
 bool ui_is_typing(void);
 bool ui_holds_pointer(void);
 bool ui_is_behind(void);

@@ -164,9 +164,14 @@ bool ui_checkbox(const char *label, bool *value) {
 
 bool ui_slider(const char *label, double *value, double low, double high, bool is_logarithmic, const char *format) {
     const Row row(label);
-    return ImGui::SliderScalar(row.name(), ImGuiDataType_Double, value, &low, &high, format,
-                               ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
-                                   (is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+    const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
+                                   (is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    const bool is_set = ImGui::SliderScalar(row.name(), ImGuiDataType_Double, value, &low, &high, format, flags);
+    /* Where the caller rounds the value, a pointer that is held still would change it again in every frame. */
+    static double last_set;
+    const bool is_new = is_set && (ImGui::IsItemActivated() || *value != last_set);
+    last_set = is_set ? *value : last_set;
+    return is_new;
 }
 
 bool ui_was_released(void) {
