@@ -15,18 +15,16 @@ function(fluence_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-# fluence_device_test(NAME [BRUTE] [GPU_ONLY] SOURCES file...): one program on support/rendering.h, run once for each
+# fluence_device_test(NAME [BRUTE] [ONLY PREFIX] SOURCES file...): one program on support/rendering.h, run once for each
 # device and tracer as NAME.DEVICE.TRACER, and labelled with the device. BRUTE adds that tracer, for small scenes.
 function(fluence_device_test name)
-  cmake_parse_arguments(TEST "BRUTE;GPU_ONLY" "" "SOURCES" ${ARGN})
+  cmake_parse_arguments(TEST "BRUTE" "ONLY" "SOURCES" ${ARGN})
   fluence_test_program(${name} SOURCES ${TEST_SOURCES} LIBRARIES test_support)
   set(pairs cpu.embree cpu.wide cuda.wide cuda.optix)
   if(TEST_BRUTE)
     list(APPEND pairs cpu.brute cuda.brute)
   endif()
-  if(TEST_GPU_ONLY)
-    list(FILTER pairs INCLUDE REGEX "^cuda")
-  endif()
+  list(FILTER pairs INCLUDE REGEX "^${TEST_ONLY}")
   foreach(pair ${pairs})
     string(REPLACE "." ";" arguments ${pair})
     list(GET arguments 0 device)

@@ -40,6 +40,10 @@ bool fluence_lens_has_input(const char *name, const char *path);
 /* Sets the pose and the intrinsics from a frame of a NeRF-style transforms.json, by file_path or decimal index; NULL is
  * the first. A size that `frame` already has is kept, and the intrinsics are scaled to it. */
 bool fluence_read_camera(const char *path, const char *name, fluence_frame_options *frame, fluence_report *report);
+typedef void fluence_camera_visitor(void *user, const fluence_frame_options *frame);
+/* Calls `visit` for each frame in order, with a copy of `frame` that is changed likewise. No frames is an error. */
+bool fluence_read_cameras(const char *path, const fluence_frame_options *frame, fluence_camera_visitor *visit,
+                          void *user, fluence_report *report);
 /* Writes such a file, with a frame for each camera and the path of its image. */
 bool fluence_write_cameras(const char *path, const fluence_camera_info *cameras, const char *const *images,
                            size_t count, fluence_report *report);

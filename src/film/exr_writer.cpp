@@ -1,12 +1,13 @@
 #include "film/exr_writer.h"
 
+#include "import/exr_threads.h"
+
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfOutputFile.h>
 #include <ImfStringAttribute.h>
-#include <ImfThreading.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -71,7 +72,6 @@ void write_picture(const Picture &picture, int workers, MemoryStream &stream) {
         header.insert("comments", Imf::StringAttribute(picture.settings));
     if (picture.id_names)
         header.insert("idNames", Imf::StringAttribute(picture.id_names));
-    Imf::setGlobalThreadCount(workers);
     Imf::OutputFile file(stream, header, workers);
     file.setFrameBuffer(frame);
     file.writePixels(static_cast<int>(picture.height));
@@ -92,7 +92,7 @@ size_t exr_write(const Picture *picture, uint32_t threads, uint8_t *file, size_t
                  size_t problem_size) {
     try {
         MemoryStream stream(file, capacity);
-        write_picture(*picture, threads > 1 ? static_cast<int>(threads) : 0, stream);
+        write_picture(*picture, exr_reserve_threads(threads), stream);
         return stream.size();
     } catch (const std::exception &error) {
         std::snprintf(problem, problem_size, "%s", error.what());

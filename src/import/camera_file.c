@@ -158,10 +158,6 @@ bool fluence_read_camera(const char *path, const char *name, fluence_frame_optio
     return close_file(&source, tree);
 }
 
-typedef void fluence_camera_visitor(void *user, const fluence_frame_options *frame);
-bool fluence_read_cameras(const char *path, const fluence_frame_options *frame, fluence_camera_visitor *visit,
-                          void *user, fluence_report *report);
-
 bool fluence_read_cameras(const char *path, const fluence_frame_options *frame, fluence_camera_visitor *visit,
                           void *user, fluence_report *report) {
     JsonSource source = {.path = path, .report = report};

@@ -116,6 +116,10 @@ static void an_angle_alone_serves_any_size(void **state) {
     assert_near(read_camera(NULL, 0, 0).camera.pose[1][3], 2, 0);
 }
 
+static void append_focal_length(void *digits, const fluence_frame_options *frame) {
+    *(double *)digits = 100 * *(double *)digits + frame->camera.intrinsics.fx;
+}
+
 static void frames_are_chosen_and_scaled(void **state) {
     (void)state;
     write_json("transforms.json",
@@ -128,6 +132,14 @@ static void frames_are_chosen_and_scaled(void **state) {
     assert_intrinsics(read_camera("0", 0, 0), 20, 80, 70, 60);
     assert_intrinsics(read_camera("2", 100, 25), 10, 20, 35, 15);
     assert_int_equal(read_camera(NULL, 50, 0).height, 25);
+
+    Report *report = fluence_report_create(true);
+    double digits = 0;
+    assert_succeeds(
+        fluence_read_cameras("transforms.json", &(fluence_frame_options){0}, append_focal_length, &digits, report),
+        report);
+    assert_near(digits, 901020, 0);
+    fluence_report_destroy(report);
 }
 
 static void mistakes_in_a_camera_file_are_named(void **state) {

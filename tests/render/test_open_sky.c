@@ -1,4 +1,4 @@
-/* On a GPU, pixels that see only sky take no rays, and look as they would with them. */
+/* With the wide tracer on a GPU, pixels that see only sky take no rays, and look as they would with them. */
 #include "render/session.h"
 
 static void the_picture_is_that_of_the_brute_tracer(void **state) {
@@ -21,7 +21,6 @@ static void the_picture_is_that_of_the_brute_tracer(void **state) {
                 assert_near(fluence_renderer_alpha(tested.renderer)[i / 3],
                             fluence_renderer_alpha(brute.renderer)[i / 3], 0.01);
         }
-        if (device_under_test().tracer == FLUENCE_TRACER_WIDE)
             assert_true(fluence_renderer_stats(tested.renderer).rays < fluence_renderer_stats(brute.renderer).rays / 2);
         test_free(pixels);
         test_free(expected);

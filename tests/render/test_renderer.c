@@ -193,7 +193,9 @@ static void stages_count_their_paths(void **state) {
         options.time_stages = switches & 2;
         test_free(session_render(session, options));
         fluence_stats stats = fluence_renderer_stats(session.renderer);
-        assert_int_equal(stats.rays, 5 * (256 + 128 + 128));
+        /* A GPU's wide tracer leaves out the columns of tiles that are clear of the quad. */
+        bool has_beams = stats.tracer == FLUENCE_TRACER_WIDE && device_under_test().device == FLUENCE_DEVICE_CUDA;
+        assert_int_equal(stats.rays, 5 * ((has_beams ? 192 : 256) + 128 + 128));
         assert_int_equal(stats.bounce_count, options.time_stages ? 4 : 0);
         for (uint32_t i = 0; i < stats.bounce_count; i++) {
             assert_near(stats.bounces[i].alive_in, alive[i], 0);

@@ -43,7 +43,8 @@ static bool clear_frame_memory(CpuDevice *cpu, size_t bytes, Report *report) {
         return true;
     }
     arena_release(&cpu->frame_arena);
-    cpu->frame_memory = arena_allocate(&cpu->frame_arena, bytes, 1, report);
+    /* Adding to a fresh page reads it first, and then every core stops while the shared page of zeros is replaced. */
+    cpu->frame_memory = arena_allocate_resident(&cpu->frame_arena, bytes, 1, cpu->threads, report);
     cpu->frame_bytes = cpu->frame_memory ? bytes : 0;
     return cpu->frame_memory != NULL;
 }

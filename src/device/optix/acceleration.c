@@ -2,7 +2,7 @@
 #include "device/optix/state.h"
 
 /* Structures are built in groups of about this size, and each group is compacted after one wait for the GPU. */
-#define GROUP_BYTES ((size_t)256 << 20)
+#define GROUP_BYTES ((size_t)64 << 20)
 #define WHAT "OptiX's acceleration structure"
 
 typedef struct Structure {
