@@ -58,7 +58,7 @@ void print_man_page(void) {
             print_flag(group, flag);
     }
     puts(".SH ENVIRONMENT\n.TP\n.B FLUENCE_OIDN\nThe path of Open Image Denoise's library, for \\fB\\-\\-denoise\\fR.\n"
-         ".SH EXIT STATUS\n0 on success, and 1 on any failure, which prints a line that starts with \"error:\".\n"
+         ".SH EXIT STATUS\n0 on success, and 1 on any failure,\nwhich prints a line that starts with \"error:\".\n"
          ".SH EXAMPLES\n.nf\nfluence render model.glb \\-\\-env sky.hdr \\-\\-spp 256 \\-o model.png\n"
          "fluence batch models/ \\-\\-out\\-dir set \\-\\-views 150 \\-\\-normalize\n.fi\n"
          ".SH SEE ALSO\nThe full manual, in share/doc/fluence/docs under the installation's prefix.");

@@ -33,7 +33,8 @@ void print_zsh(void) {
         puts("\"");
     }
     puts(")\n"
-         "case ${words[(r)(${(j:|:)subcommands%%:*})]} in");
+         "local -a names=(${subcommands%%:*})\n"
+         "case ${${words:*names}[1]} in");
     for (Command command = COMMAND_RENDER; COMMANDS[command].name; command++)
         print_command_case(COMMANDS[command].name, command);
     print_command_case("*", COMMAND_NONE);

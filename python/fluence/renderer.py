@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 
@@ -94,9 +94,9 @@ class Renderer:
         self._strict = given.switch("strict")
         self._claimed = threading.Lock()  # By a caller.
         self._working = threading.Lock()  # By the work, which outlasts a caller that is interrupted.
-        self._scene: Handle | None = None
         pointer = Call(self._strict).check(library.fluence_renderer_create, renderer_struct(given))
         self._handle = Handle(pointer, library.fluence_renderer_destroy)
+        self._scene: Handle | None = None  # After the handle, so that it is freed after it.
         self._closed = False
 
     def render(
@@ -170,6 +170,9 @@ class Renderer:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        self._handle.__reduce__()
 
     @contextmanager
     def _claim(self) -> Iterator[None]:

@@ -105,11 +105,10 @@ class Lifetimes(InFolder):
         for thing in (self.scene, self.renderer):
             self.assertRaises(TypeError, pickle.dumps, thing)
             self.assertRaises(TypeError, copy.deepcopy, thing)
-        twin = copy.copy(self.renderer)
+        self.assertRaises(TypeError, copy.copy, self.renderer)
         self.renderer.close()
         self.renderer.close()
-        for renderer in (self.renderer, twin):
-            self.assertRaisesRegex(ValueError, "renderer is closed", renderer.render, self.scene)
+        self.assertRaisesRegex(ValueError, "renderer is closed", self.renderer.render, self.scene)
         self.scene.close()
         self.assertRaisesRegex(ValueError, "scene is closed", Renderer().render, self.scene)
 
