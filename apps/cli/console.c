@@ -26,7 +26,7 @@ static void print_message(fluence_message message) {
 }
 
 bool end_stage(Messages *messages, bool succeeded) {
-    while (messages->printed < fluence_report_message_count(messages->report))
+    while (!messages->errors_only && messages->printed < fluence_report_message_count(messages->report))
         print_message(fluence_report_message(messages->report, messages->printed++));
     return succeeded || fail("%s", fluence_report_error(messages->report));
 }

@@ -14,6 +14,7 @@ __attribute__((format(printf, 3, 4))) void print_line(FILE *stream, const char *
 typedef struct Messages {
     fluence_report *report;
     size_t printed;
+    bool errors_only; /* Another process prints the same warnings and notes. */
 } Messages;
 
 /* Prints what a stage has added to the report, and the error if it failed. Returns `succeeded`. */

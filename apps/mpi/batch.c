@@ -5,16 +5,12 @@
 #include "ranks.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     TAG_REQUEST,
     TAG_MODEL,
     TAG_OUTCOMES
 };
-
-/* MPI's own waits spin, on a core that the workers need. */
-static const struct timespec PAUSE = {.tv_nsec = 1000000};
 
 typedef struct Table {
     Dealer dealer;
@@ -65,7 +61,7 @@ static bool lead(Batch *batch, const Rank *rank) {
     if (!supervise(batch, &table.dealer))
         abort_job();
     for (answer_ranks(&table.dealer); table.ranks_busy > 0; answer_ranks(&table.dealer))
-        nanosleep(&PAUSE, NULL);
+        pause_briefly();
     add_outcomes(&table.totals, batch->outcomes);
     return batch_finish(batch, table.totals);
 }
@@ -76,7 +72,7 @@ static bool ask_for_next(Dealer *dealer, size_t *index) {
     uint64_t answer = 0;
     MPI_Send(NULL, 0, MPI_BYTE, 0, TAG_REQUEST, MPI_COMM_WORLD);
     while (!has_message(0, MPI_STATUS_IGNORE))
-        nanosleep(&PAUSE, NULL);
+        pause_briefly();
     MPI_Recv(&answer, 1, MPI_UINT64_T, 0, TAG_MODEL, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     *index = answer;
     return answer < ((Table *)dealer)->count;

@@ -24,6 +24,14 @@ static fluence_renderer_options pick_device(fluence_renderer_options renderer) {
     return renderer;
 }
 
+/* Open MPI's launcher can hang if one rank aborts while another is in MPI_Finalize. */
+static void await_all_ranks(void) {
+    MPI_Request barrier;
+    MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
+    for (int has_passed = 0; !has_passed; pause_briefly())
+        MPI_Test(&barrier, &has_passed, MPI_STATUS_IGNORE);
+}
+
 static bool run(const Options *options, Messages *messages) {
     if (options->help || options->version || options->list)
         return run_command(options, messages);
@@ -35,10 +43,9 @@ static bool run(const Options *options, Messages *messages) {
     Rank rank = {.renderer = pick_device(options->renderer)};
     MPI_Comm_rank(MPI_COMM_WORLD, &rank.index);
     MPI_Comm_size(MPI_COMM_WORLD, &rank.count);
-    /* The first rank gives the same warnings. */
-    if (rank.index > 0)
-        messages->printed = SIZE_MAX;
+    messages->errors_only = rank.index > 0;
     bool ok = (options->command == COMMAND_BATCH ? deal_batch : share_frames)(options, &rank, messages);
+    await_all_ranks();
     MPI_Finalize();
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "commands.h"
 
 #include <mpi.h>
+#include <time.h>
 
 typedef struct Rank {
     int index, count;
@@ -19,6 +20,11 @@ enum {
 
 static inline int piece_length(size_t count, size_t done) {
     return count - done < PIECE ? (int)(count - done) : PIECE;
+}
+
+/* Between polls. MPI's own waits spin, on a core that other ranks need. */
+static inline void pause_briefly(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
 /* Ends every rank, since the others would wait for this one. Its error has been printed. */

@@ -106,7 +106,8 @@ static void a_failure_on_one_rank_ends_the_job(void **state) {
     run_ranks(1, "-n 2 ./mpi render ball.json --device cpu -o many.png --noise 0.1");
     assert_contains(err, "error: --noise");
     assert_false(exists("many.png"));
-    run_ranks(1, "-n 2 ./mpi " BATCH "ball.json --device cuda:999");
+    /* The ranks without a model have finished by the time that one fails. */
+    run_ranks(1, "-n 3 ./mpi " BATCH "ball.json --device cuda:999");
     assert_contains(err, "cuda:999");
 }
 
