@@ -97,21 +97,22 @@ static void print_device(void *user, const fluence_device_info *device) {
     printf("%-8s %-12s %s\n", device->id, device->usable ? "ready" : "unavailable", device->description);
 }
 
-static fluence_device_info describe_mpi(void) {
-    char self[PATH_MAX] = "", program[PATH_MAX + sizeof "/fluence-mpi"] = "";
+/* The optional programs lie beside this one. */
+static void print_program(const char *id, const char *name, const char *use) {
+    char self[PATH_MAX] = "", path[2 * PATH_MAX] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) > 0)
-        snprintf(program, sizeof program, "%s/fluence-mpi", dirname(self));
-    if (access(program, X_OK) != 0)
-        return (fluence_device_info){
-            "mpi", false, "fluence-mpi is not beside this program; install it, or build with libopenmpi-dev"};
-    return (fluence_device_info){"mpi", true,
-                                 "`mpirun fluence-mpi` shares a render or a batch among GPUs and machines"};
+        snprintf(path, sizeof path, "%s/%s", dirname(self), name);
+    fluence_device_info info = {.usable = access(path, X_OK) == 0};
+    snprintf(info.id, sizeof info.id, "%s", id);
+    snprintf(info.description, sizeof info.description, "%s %s", name,
+             info.usable ? use : "is not beside this program; install or build it");
+    print_device(NULL, &info);
 }
 
 void print_devices(void) {
     fluence_list_devices(print_device, NULL);
-    fluence_device_info mpi = describe_mpi();
-    print_device(NULL, &mpi);
+    print_program("viewer", "fluence-view", "opens the window of `fluence view`, where there is a display");
+    print_program("mpi", "fluence-mpi", "shares a render or a batch among the ranks of mpirun");
 }
 
 void note_unused_device_flags(const Options *options, const char *device) {

@@ -103,6 +103,8 @@ static void other_settings_replace_the_files_and_only_those(void **state) {
 
     run_expecting(1, TINY "a.gltf --scene absent");
     assert_int_equal(workspace_count("set/a"), 1);
+    run_expecting(1, TINY "a.gltf --views 8");
+    assert_contains(err, "would replace files");
     assert_file_holds("set/a/007.png", "mine");
 }
 

@@ -110,6 +110,9 @@ static void a_record_says_how_the_model_went(void **state) {
     assert_int_equal(json_integer_value(json_object_get(record, "spp")), 2);
     assert_contains(text_of(json_array_get(json_object_get(record, "warnings"), 0), "message"), "EXT_unheard_of");
     assert_true(json_is_number(json_object_get(json_object_get(record, "seconds"), "render")));
+
+    run_expecting(0, TINY "a.gltf --lens gauss.50mm");
+    assert_contains(err, "warning: transforms.json: the real lens");
 }
 
 static void assert_refused(const char *line, const char *cause) {

@@ -13,6 +13,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MOST_LOSSES = 5
@@ -103,16 +104,23 @@ static void announce(Batch *batch, const Record *record, json_t *details) {
         (void)fail("%s: %s", record->input, error ? error : "its warnings are too long to record");
 }
 
-/* Returns why it failed, or NULL. A folder that is there has the user's own files, or has lost its record, or was just
- * made by a batch with another list. */
-static const char *publish(Batch *batch, const Record *record, const char *folder) {
-    Path draft;
-    folder_name_draft(batch->journal.folder, record->id, draft);
-    if (rename(draft, folder) == 0)
+/* A folder that is there has the user's own files, or has lost its record, or was just made by a batch with another
+ * list. This and the next return why the draft cannot go there, or NULL. */
+static const char *find_obstacle(Batch *batch, const Record *record, const char *draft, const char *folder) {
+    if (access(folder, F_OK) != 0)
         return NULL;
     if (!journal_read(&batch->journal, NULL, NULL) || journal_has_rival(&batch->journal, record->name, record->id))
         return "another batch has taken the name meanwhile; the same command will pick a new one";
-    return folder_move_files(draft, folder, &record->files) ? NULL : strerror(errno);
+    return folder_would_lose_files(draft, folder, &record->files) ? "that would replace files that " JOURNAL_NAME
+                                                                    " does not account for; move them away"
+                                                                  : NULL;
+}
+
+static const char *publish(Batch *batch, const Record *record, const char *draft, const char *folder) {
+    if (rename(draft, folder) == 0)
+        return NULL;
+    const char *obstacle = find_obstacle(batch, record, draft, folder);
+    return obstacle || folder_move_files(draft, folder, &record->files) ? obstacle : strerror(errno);
 }
 
 static uint64_t stamp_with(uint64_t stamp, const json_t *paths) {
@@ -122,13 +130,16 @@ static uint64_t stamp_with(uint64_t stamp, const json_t *paths) {
 }
 
 static bool store(Batch *batch, Record *record, const FileSet *earlier_files, json_t *details) {
-    Path folder;
+    Path draft, folder;
+    folder_name_draft(batch->journal.folder, record->id, draft);
     path_format(folder, "%s/%s", batch->journal.folder, record->name);
     folder_remove(folder, earlier_files);
-    if (!journal_append(&batch->journal, record, details))
+    if (!record->succeeded)
+        return journal_append(&batch->journal, record, details);
+    const char *trouble = find_obstacle(batch, record, draft, folder);
+    if (!trouble && !journal_append(&batch->journal, record, details))
         return false;
-    const char *trouble = record->succeeded ? publish(batch, record, folder) : NULL;
-    if (!trouble)
+    if (!trouble && !(trouble = publish(batch, record, draft, folder)))
         return true;
     Path error;
     path_format(error, "cannot write %s: %s", folder, trouble);

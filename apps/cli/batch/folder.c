@@ -1,5 +1,7 @@
 #include "batch/folder.h"
 
+#include "batch/inputs.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <fluence/fluence.h>
@@ -104,6 +106,19 @@ void folder_discard_draft(const char *draft) {
         unlinkat(descriptor, entry->d_name, 0);
     closedir(folder);
     rmdir(draft);
+}
+
+static bool loses_nothing(const char *path, const char *name, const void *folder) {
+    Path target;
+    path_format(target, "%s/%s", (const char *)folder, name);
+    struct stat status;
+    uint64_t ours = 0, theirs = 0;
+    return lstat(target, &status) != 0 ||
+           (S_ISREG(status.st_mode) && input_hash(path, &ours) && input_hash(target, &theirs) && ours == theirs);
+}
+
+bool folder_would_lose_files(const char *draft, const char *folder, const FileSet *files) {
+    return !visit_files(&(Visit){draft, loses_nothing, folder}, files);
 }
 
 static bool move_file(const char *path, const char *name, const void *folder) {

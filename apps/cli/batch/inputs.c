@@ -119,3 +119,16 @@ uint64_t input_stamp(const char *path, uint64_t stamp) {
     const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
     return XXH3_64bits_withSeed(facts, sizeof facts, stamp);
 }
+
+bool input_hash(const char *path, uint64_t *hash) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char block[1 << 16];
+    *hash = 0;
+    while (!feof(file) && !ferror(file))
+        *hash = XXH3_64bits_withSeed(block, fread(block, 1, sizeof block, file), *hash);
+    bool ok = !ferror(file);
+    fclose(file);
+    return ok;
+}

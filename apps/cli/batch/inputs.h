@@ -11,3 +11,5 @@ bool inputs_gather(const Options *options, FILE *paths);
 uint64_t input_id(const char *path);
 /* Adds a file's size and time of change to `stamp`, which starts at 0. A missing file leaves it as it is. */
 uint64_t input_stamp(const char *path, uint64_t stamp);
+/* Of a file's content. Sets errno if it fails. */
+bool input_hash(const char *path, uint64_t *hash);

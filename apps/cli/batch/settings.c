@@ -1,5 +1,6 @@
 #include "batch/settings.h"
 
+#include "batch/inputs.h"
 #include "batch/record.h"
 #include "console.h"
 #include "flag.h"
@@ -7,21 +8,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <xxhash.h>
-
-/* Sets errno if it fails. */
-static bool hash_file(const char *path, uint64_t *hash) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    char block[1 << 16];
-    *hash = 0;
-    while (!feof(file) && !ferror(file))
-        *hash = XXH3_64bits_withSeed(block, fread(block, 1, sizeof block, file), *hash);
-    bool ok = !ferror(file);
-    fclose(file);
-    return ok;
-}
 
 static json_t *describe_value(const Options *options, const GivenFlag *given) {
     const char *value = given->value;
@@ -31,7 +17,7 @@ static json_t *describe_value(const Options *options, const GivenFlag *given) {
         value == options->scene.environment.file || value == options->batch.views_file || value == options->camera_file;
     bool may_be_file = value == options->frame.camera.lens_file;
     uint64_t hash = 0;
-    if ((is_file || may_be_file) && hash_file(value, &hash))
+    if ((is_file || may_be_file) && input_hash(value, &hash))
         return json_pack("{ss}", "content", hex_from(hash).digits);
     if (!is_file)
         return json_from_text(value);

@@ -14,9 +14,6 @@ static const double GOLDEN_ANGLE = 2.39996322972865332; /* pi (3 - sqrt 5) */
 
 /* ---- From a file ---- */
 
-bool fluence_read_cameras(const char *path, const fluence_frame_options *frame,
-                          void (*visit)(void *, const fluence_frame_options *), void *user, fluence_report *report);
-
 typedef struct Gathering {
     Viewpoints *viewpoints;
     FILE *cameras;

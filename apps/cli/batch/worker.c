@@ -154,11 +154,23 @@ static json_t *describe_success(const Job *job) {
                      scene.offset[1], scene.offset[2], "also_read", reading.paths);
 }
 
+/* The draft's name would mean nothing to a reader. */
+static void drop_folder(json_t *text, const char *folder) {
+    const char *line = json_string_value(text);
+    size_t length = strlen(folder);
+    if (line && strncmp(line, folder, length) == 0 && line[length] == '/')
+        json_string_set(text, line + length + 1);
+}
+
 static json_t *describe(const Job *job, Event event) {
     const char *error = fluence_report_error(job->report);
     json_t *details = event == EVENT_DONE ? describe_success(job)
                                           : json_pack("{so}", "error", json_from_text(error ? error : "out of memory"));
-    json_object_set_new(details, "warnings", json_from_messages(job->report, FLUENCE_WARNING));
+    json_t *warnings = json_from_messages(job->report, FLUENCE_WARNING);
+    drop_folder(json_object_get(details, "error"), job->lane->task.folder);
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        drop_folder(json_object_get(json_array_get(warnings, i), "message"), job->lane->task.folder);
+    json_object_set_new(details, "warnings", warnings);
     json_object_set_new(details, "notes", json_from_messages(job->report, FLUENCE_NOTE));
     json_object_set_new(details, "seconds",
                         json_pack("{sf sf sf sf}", "load", to_milliseconds(job->loaded - job->started), "prepare",
@@ -227,8 +239,7 @@ bool run_worker(const Options *options, Messages *messages) {
     static Lane lanes[MAX_LANES];
     static Viewpoints viewpoints;
     become_worker();
-    /* The supervisor has printed what there is to say about the cameras. */
-    messages->printed = SIZE_MAX;
+    messages->errors_only = true;
     if (!viewpoints_prepare(&viewpoints, options, messages))
         return false;
     Task task;
