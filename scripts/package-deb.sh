@@ -54,7 +54,7 @@ package_deb() {
     echo "Source: fluence" >"$debs/debian/control"
     build_main_deb
     build_extra_deb fluence-view viewer "window for the Fluence path tracer" \
-        "The program behind \"fluence view\"." "Recommends: libgl1, fonts-dejavu-core"
+        "The program behind \"fluence view\"." "Recommends: fonts-dejavu-core"
     build_extra_deb fluence-mpi mpi "Fluence path tracer over MPI" \
         "Shares a batch or a frame among many GPUs and machines." "Recommends: openmpi-bin"
 
