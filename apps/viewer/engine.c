@@ -45,8 +45,8 @@ static const Settings *next_settings(const Engine *engine) {
 }
 
 static void announce_settings(Engine *engine) {
-    engine->refiner.wanted_look = next_settings(engine)->revisions[CHANGE_LOOK];
-    engine->refiner.wanted_frame = next_settings(engine)->revisions[CHANGE_FRAME];
+    for (Change change = CHANGE_LOOK; change < CHANGE_COUNT; change++)
+        engine->refiner.wanted[change] = next_settings(engine)->revisions[change];
     pthread_cond_signal(&engine->asked);
 }
 
@@ -123,10 +123,13 @@ static void choose_route(Engine *engine) {
 static bool load(Engine *engine, const Settings *settings, fluence_report *report) {
     Stage *stage = &engine->refiner.stage;
     bool is_first = !stage->scene;
-    refiner_restart(&engine->refiner);
     if (settings->scene_name != engine->refiner.settings.scene_name)
         names_clear(&engine->printed_codes);
-    if (!stage_load(stage, settings, report)) {
+    /* A file that cannot be read costs the picture none of its samples. */
+    fluence_scene *scene = fluence_scene_load(settings->scene_name, &settings->scene, report);
+    if (scene)
+        refiner_restart(&engine->refiner);
+    if (!scene || !stage_replace(stage, scene, settings, report)) {
         engine->refused_scene = settings->revisions[CHANGE_SCENE];
         return false;
     }
@@ -164,7 +167,6 @@ static bool work(Engine *engine, const Task *task, fluence_report *report) {
 
 static void refuse(Engine *engine, const Task *task, const char *error) {
     print_line(stderr, "error: ", "%s", error);
-    refiner_restart(&engine->refiner);
     engine->refused_look = task->settings.revisions[CHANGE_LOOK];
     publish(engine, (News){.error = lasting_text(error), .failed_scene = task->settings.revisions[CHANGE_SCENE]},
             task->saves);
@@ -224,7 +226,7 @@ Engine *engine_start(const EngineOptions *options, const Settings *settings) {
 void engine_stop(Engine *engine) {
     pthread_mutex_lock(&engine->lock);
     engine->stops = true;
-    engine->wanted = (Settings){0};
+    settings_touch(&engine->wanted, CHANGE_FRAME); /* Cancels a sample. */
     announce_settings(engine);
     pthread_mutex_unlock(&engine->lock);
     pthread_join(engine->thread, NULL);

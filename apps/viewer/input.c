@@ -124,11 +124,11 @@ static void on_shortcut(Viewer *viewer, int key, bool has_control) {
         viewer->layout.hides_panel = false;
         viewer->panel.asks_for_scene = true;
         ui_await_field();
-    } else if (ui_is_typing() || ui_holds_pointer()) {
+    } else if (ui_is_typing()) {
         return;
     } else if (has_control && key == GLFW_KEY_C) {
         viewer->wants_command = true;
-    } else if (key == GLFW_KEY_ESCAPE) {
+    } else if (key == GLFW_KEY_ESCAPE && !ui_holds_pointer()) {
         viewer->wants_save = viewer->wants_exit = true;
     } else if (key == GLFW_KEY_F && !(viewer->input.held & HELD_RIGHT)) {
         settings_return_camera(&viewer->settings);

@@ -60,12 +60,15 @@ double refiner_next_due(const Refiner *refiner) {
     return is_complete(refiner) && refiner->samples_shown == refiner->samples ? INFINITY : refiner->rests_until;
 }
 
-/* A new look cancels only what has no samples to lose. */
+static bool is_outdated(const Refiner *refiner, Change change) {
+    return refiner->wanted[change] != refiner->settings.revisions[change];
+}
+
+/* A film is given up only for a change that is sure to clear it, and a load may yet fail. */
 static bool is_cancelled(void *user) {
     Refiner *refiner = user;
-    const uint64_t *revisions = refiner->settings.revisions;
-    if (refiner->may_cancel && (refiner->wanted_frame != revisions[CHANGE_FRAME] ||
-                                (refiner->samples == 0 && refiner->wanted_look != revisions[CHANGE_LOOK])))
+    bool is_lost = is_outdated(refiner, CHANGE_FRAME) && !is_outdated(refiner, CHANGE_SCENE);
+    if (refiner->may_cancel && (refiner_has_film(refiner) ? is_lost : is_outdated(refiner, CHANGE_LOOK)))
         refiner->was_cancelled = true;
     return refiner->was_cancelled;
 }
@@ -156,8 +159,12 @@ static bool show(Refiner *refiner, bool finishes, bool denoises, Picture *pictur
 }
 
 bool refiner_finish(Refiner *refiner, Picture *picture, fluence_report *report) {
-    refiner->may_cancel = refiner->was_cancelled = false;
-    return show(refiner, true, true, picture, report);
+    refiner->may_cancel = false;
+    refiner->was_cancelled = false;
+    bool ok = show(refiner, true, true, picture, report);
+    if (!ok)
+        refiner_restart(refiner);
+    return ok;
 }
 
 /* ---- Frames ---- */

@@ -21,7 +21,7 @@ typedef struct Refiner {
     double cleared_at, shown_at, rests_until;
 
     /* The revisions that the window wants now, which any thread may set. */
-    _Atomic uint64_t wanted_look, wanted_frame;
+    _Atomic uint64_t wanted[CHANGE_COUNT];
     bool may_cancel;
     atomic_bool was_cancelled;
 } Refiner;

@@ -8,10 +8,7 @@ static void restore(Stage *stage) {
     fluence_report_destroy(report);
 }
 
-bool stage_load(Stage *stage, const Settings *settings, fluence_report *report) {
-    fluence_scene *scene = fluence_scene_load(settings->scene_name, &settings->scene, report);
-    if (!scene)
-        return false;
+bool stage_replace(Stage *stage, fluence_scene *scene, const Settings *settings, fluence_report *report) {
     /* Beginning a frame finds a camera or a lens that cannot be had. */
     if (!fluence_renderer_set_scene(stage->renderer, scene, report) ||
         !fluence_begin_frame(stage->renderer, &settings->frame, report)) {

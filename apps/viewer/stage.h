@@ -17,8 +17,8 @@ typedef struct Stage {
     double time;
 } Stage;
 
-/* After a failure the last scene is still on the renderer. */
-bool stage_load(Stage *stage, const Settings *settings, fluence_report *report);
+/* Takes over a scene that was loaded for these settings. After a failure the last one is on the renderer again. */
+bool stage_replace(Stage *stage, fluence_scene *scene, const Settings *settings, fluence_report *report);
 /* Follows the time of a scene that was loaded as animated. */
 bool stage_pose(Stage *stage, const Settings *settings, fluence_report *report);
 void stage_close(Stage *stage);

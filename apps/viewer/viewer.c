@@ -158,13 +158,16 @@ static bool is_save_due(const Viewer *viewer) {
            monotonic_seconds() - viewer->settings.changed_at >= STILL_BEFORE_SAVE;
 }
 
+static bool can_save(const Viewer *viewer) {
+    return !viewer_is_loading(viewer) && !viewer->is_saving;
+}
+
 static void pass_requests(Viewer *viewer) {
     engine_submit(viewer->engine, &viewer->settings);
-    if (viewer->picture && !viewer->is_saving && (viewer->wants_save || is_save_due(viewer))) {
+    if (can_save(viewer) && (viewer->wants_save || is_save_due(viewer))) {
         if (is_complete(viewer))
             viewer->saved_frame = viewer->settings.revisions[CHANGE_FRAME];
-        /* What is being loaded has not been seen yet. */
-        engine_save(viewer->engine, viewer_is_loading(viewer) ? &viewer->picture->settings : &viewer->settings);
+        engine_save(viewer->engine, &viewer->settings);
         viewer->is_saving = true;
         viewer->wants_save = false;
         draw_once(viewer);
@@ -181,7 +184,8 @@ static void set_title(Viewer *viewer) {
         snprintf(title, sizeof title, "%.200s - %u / %u samples - Fluence", viewer->facts.info.name,
                  viewer_is_current(viewer) ? viewer->picture->samples : 0, viewer->picture->sample_limit);
     if (strcmp(title, viewer->title) != 0)
-        glfwSetWindowTitle(viewer->screen.window, strcpy(viewer->title, title));
+        glfwSetWindowTitle(viewer->screen.window, title);
+    memcpy(viewer->title, title, sizeof title);
 }
 
 static void draw_picture(const Viewer *viewer) {
@@ -225,7 +229,7 @@ static bool is_over(const Viewer *viewer) {
 }
 
 static bool has_work(const Viewer *viewer) {
-    return viewer->frames_due > 0 || (viewer->wants_save && viewer->picture && !viewer->is_saving);
+    return viewer->frames_due > 0 || (viewer->wants_save && can_save(viewer));
 }
 
 bool viewer_run(Viewer *viewer) {

@@ -10,7 +10,8 @@
 
 enum {
     PATIENCE_SECONDS = 30,
-    PANEL_WIDTH = 340
+    PANEL_WIDTH = 340,
+    TABS_TOP = 136
 };
 
 static pid_t server, viewer;
@@ -131,6 +132,31 @@ void window_await_size(int width, int height) {
 
 void act(const char *commands) {
     assert_int_equal(shell("xdotool %s", commands), 0);
+}
+
+static uint64_t hash_panel(int left, int height) {
+    XImage *image =
+        XGetImage(display, window, left, TABS_TOP, PANEL_WIDTH, (unsigned)(height - TABS_TOP), AllPlanes, ZPixmap);
+    uint64_t hash = 0;
+    for (int i = 0; i < image->bytes_per_line * image->height; i++)
+        hash = 31 * hash + (uint8_t)image->data[i];
+    XDestroyImage(image);
+    return hash;
+}
+
+void click_panel(int x, int y) {
+    XWindowAttributes size;
+    XGetWindowAttributes(display, window, &size);
+    int left = size.width - PANEL_WIDTH;
+    Line move;
+    snprintf(move, sizeof move, "mousemove --window $W %d %d", left + x, y);
+    const char *const steps[] = {move, "mousedown 1"};
+    for (int i = 0; i < 2; i++) {
+        uint64_t before = hash_panel(left, size.height);
+        act(steps[i]);
+        await(hash_panel(left, size.height) != before, steps[i]);
+    }
+    act("mouseup 1");
 }
 
 /* ---- The source's side of XDND ---- */

@@ -20,6 +20,8 @@ void window_await_size(int width, int height);
 
 /* Commands of xdotool, in which $W is the window. */
 void act(const char *commands);
+/* Clicks at a point of the panel, from its tabs down, and waits for it to answer. */
+void click_panel(int x, int y);
 void drop_file(const char *name);
 
 /* The rest of the newest line of the log that starts so, once there are more than `known`. */

@@ -192,11 +192,16 @@ static void a_failure_leaves_the_last_scene_usable(void **state) {
     settings_set_lens(&settings, "another-lens");
     assert_contains(await_error(), "another-lens");
     settings = good;
+    settings_touch(&settings, CHANGE_FRAME);
+    assert_reproducible();
+
+    good = settings;
     assert_true(settings_set_environment(&settings, "absent.hdr"));
     assert_contains(await_error(), "absent.hdr");
     settings = good;
-    settings_touch(&settings, CHANGE_FRAME);
-    assert_reproducible();
+    settings_touch(&settings, CHANGE_LOOK);
+    complete();
+    assert_int_equal(fewest_samples, 4);
 }
 
 static void a_save_that_fails_says_so(void **state) {

@@ -1,8 +1,6 @@
 /* The viewer as a user meets it. */
 #include "viewer/desktop.h"
 
-#include <stdbool.h>
-
 /* A picture of 96 x 64 lies in the middle of a room of 320 x 540. */
 #define TO_MIDDLE "mousemove --window $W 160 270 "
 #define DONE "4 / 4 samples"
@@ -137,6 +135,25 @@ static void a_click_focuses_and_the_picture_follows_the_window(void **state) {
     assert_command_gives(command, path);
 }
 
+/* Rows are as high in any font, and these points lie within their tabs in Roboto and in DejaVu. */
+static void the_panel_sets_the_exposure(void **state) {
+    (void)state;
+    enum {
+        TABS = 150,
+        EXPOSURE = 263
+    };
+    Line command;
+    double exposure = 0;
+    open_ball("--lens gauss.50mm --timing", "");
+    const int camera_speed_keys_picture[] = {105, 235, 290, 172};
+    for (int i = 0; i < 4; i++)
+        click_panel(camera_speed_keys_picture[i], TABS);
+    click_panel(240, EXPOSURE);
+    assert_all_three_agree(command);
+    read_numbers(command, "--exposure", &exposure, 1);
+    assert_true(exposure > 2 && exposure < 8);
+}
+
 static void it_saves_at_the_last_sample_and_on_escape_and_never_overwrites(void **state) {
     (void)state;
     Line path;
@@ -172,6 +189,7 @@ int main(void) {
         desktop_test(it_switches_scene_and_outlives_a_broken_one),
         desktop_test(a_dropped_file_is_a_sky_or_a_scene),
         desktop_test(a_click_focuses_and_the_picture_follows_the_window),
+        desktop_test(the_panel_sets_the_exposure),
         desktop_test(it_saves_at_the_last_sample_and_on_escape_and_never_overwrites),
         desktop_test(what_cannot_start_says_why),
     };
