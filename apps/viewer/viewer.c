@@ -132,6 +132,7 @@ static void take_news(Viewer *viewer) {
 static void copy_command(Viewer *viewer) {
     const Picture *picture = viewer->picture;
     Settings settings = viewer->settings;
+    viewer->wants_command = false;
     settings.frame.samples = viewer_is_current(viewer) && picture->samples
                                  ? picture->samples
                                  : settings_sample_limit(&settings, viewer->facts.info.samples);
@@ -248,9 +249,9 @@ bool viewer_run(Viewer *viewer) {
         if (viewer->frames_due > 0)
             draw(viewer);
         set_title(viewer);
-        if (viewer->wants_command && viewer->picture)
+        /* Once the panel has caught up with the input before it. */
+        if (viewer->wants_command && viewer->picture && viewer->frames_due == 0)
             copy_command(viewer);
-        viewer->wants_command = false;
     }
     return !viewer->has_failed;
 }

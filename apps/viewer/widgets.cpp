@@ -180,8 +180,10 @@ bool ui_was_released(void) {
 
 bool ui_field(const char *label, const char *hint, char *text, size_t size, bool takes_keyboard) {
     const Row row(label);
-    if (takes_keyboard)
+    if (takes_keyboard) {
+        ImGui::SetWindowFocus(); /* ImGui 1.90.1 moves the keyboard only within the focused window. */
         ImGui::SetKeyboardFocusHere();
+    }
     return ImGui::InputTextWithHint(row.name(), hint, text, size,
                                     ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
 }

@@ -148,15 +148,15 @@ void click_panel(int x, int y) {
     XWindowAttributes size;
     XGetWindowAttributes(display, window, &size);
     int left = size.width - PANEL_WIDTH;
-    Line move;
-    snprintf(move, sizeof move, "mousemove --window $W %d %d", left + x, y);
-    const char *const steps[] = {move, "mousedown 1"};
-    for (int i = 0; i < 2; i++) {
-        uint64_t before = hash_panel(left, size.height);
-        act(steps[i]);
-        await(hash_panel(left, size.height) != before, steps[i]);
-    }
+    Line line;
+    snprintf(line, sizeof line, "mousemove --window $W %d %d", left + x, y);
+    act(line);
+    copy_command(line); /* By then the panel has settled. */
+    uint64_t before = hash_panel(left, size.height);
+    act("mousedown 1");
+    await(hash_panel(left, size.height) != before, "the panel to answer a click");
     act("mouseup 1");
+    copy_command(line);
 }
 
 /* ---- The source's side of XDND ---- */
