@@ -1,4 +1,4 @@
-/* A job of bench/interfaces through the C API: interfaces MODEL SKY DEVICE WIDTH HEIGHT SAMPLES VIEWS FOLDER. */
+/* A job of bench/interfaces through the C API: interfaces MODEL SKY DEVICE WIDTH HEIGHT SAMPLES VIEWS DEPTH FOLDER. */
 #include <fluence/fluence.h>
 
 #include <math.h>
@@ -33,7 +33,7 @@ static bool render(fluence_renderer *renderer, fluence_frame_options frame, uint
 }
 
 int main(int argc, char **argv) {
-    fluence_report *report = argc == 9 && whole(argv[7]) <= MAX_VIEWS ? fluence_report_create(false) : NULL;
+    fluence_report *report = argc == 10 && whole(argv[7]) <= MAX_VIEWS ? fluence_report_create(false) : NULL;
     if (!report) {
         fputs("error: bench/interfaces runs this program\n", stderr);
         return EXIT_FAILURE;
@@ -43,12 +43,12 @@ int main(int argc, char **argv) {
                                                                                 : FLUENCE_DEVICE_AUTO};
     fluence_scene_options loading = {.environment = {.kind = FLUENCE_ENVIRONMENT_FILE, .file = argv[2]},
                                      .normalize = true};
-    fluence_frame_options frame = {.width = whole(argv[4]), .height = whole(argv[5]), .samples = whole(argv[6])};
+    fluence_frame_options frame = {.width = whole(argv[4]), .height = whole(argv[5]), .samples = whole(argv[6]), .depth = whole(argv[8])};
 
     fluence_renderer *renderer = fluence_renderer_create(&device, report);
     fluence_scene *scene = fluence_scene_load(argv[1], &loading, report);
     bool ok = renderer && scene && fluence_renderer_set_scene(renderer, scene, report) &&
-              render(renderer, frame, whole(argv[7]), argv[8], report);
+              render(renderer, frame, whole(argv[7]), argv[9], report);
     if (!ok)
         fprintf(stderr, "error: %s\n", fluence_report_error(report));
     fluence_renderer_destroy(renderer);

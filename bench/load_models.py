@@ -32,10 +32,14 @@ class Model:
         self.root["scenes"][0]["nodes"].append(index)
         return index
 
+    def view(self, data: bytes) -> int:
+        index = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.blob), "byteLength": len(data)})
+        self.blob += data + bytes(-len(data) % 4)
+        return index
+
     def accessor(self, values: NDArray[Any], dtype: str = "float32") -> int:
         values = values.astype(dtype).reshape(len(values), -1)
-        view = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.blob), "byteLength": values.nbytes})
-        self.blob += values.tobytes() + bytes(-values.nbytes % 4)
+        view = self.view(values.tobytes())
         form = {"componentType": COMPONENT_TYPES[dtype], "type": ELEMENT_TYPES[values.shape[1]]}
         extent = {"count": len(values), "min": values.min(0).tolist(), "max": values.max(0).tolist()}
         return self.add("accessors", {"bufferView": view, **form, **extent})
@@ -125,6 +129,14 @@ def materials(count: int, path: Path) -> None:
     model.write(path)
 
 
+def png(rows: NDArray[Any], side: int, channels: int) -> bytes:
+    """A square picture, from rows that each start with their filter."""
+    header = struct.pack(">2I5B", side, side, 8, 6 if channels == 4 else 2, 0, 0, 0)
+    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes()), b"IEND"]
+    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
 def grainy_png(side: int) -> bytes:
     """Blotches with grain, which compress about as well as a photograph. Every row has the Paeth filter."""
     y, x = np.indices((side + 1, side + 1))[..., None]
@@ -135,9 +147,7 @@ def grainy_png(side: int) -> bytes:
     neighbours = np.stack([left, above, corner])
     predicted = np.choose(np.abs(left + above - corner - neighbours).argmin(0), neighbours)
     rows = np.insert((levels[1:, 1:] - predicted).astype(np.uint8).reshape(side, -1), 0, 4, axis=1)
-    chunks = [b"IHDR" + struct.pack(">2I5B", side, side, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(rows.tobytes())]
-    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in [*chunks, b"IEND"])
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    return png(rows, side, channels=3)
 
 
 def textures(count: int, path: Path) -> None:

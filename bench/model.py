@@ -153,7 +153,7 @@ class Glb:
         pbr = material.get("pbrMetallicRoughness", {})
         strength = extension("emissive_strength", "emissiveStrength", 1)
         return Material(
-            name=material["name"],
+            name=material.get("name", ""),
             base_colour=tuple(map(float, pbr.get("baseColorFactor", (1, 1, 1))[:3])),
             metallic=pbr.get("metallicFactor", 1),
             roughness=pbr.get("roughnessFactor", 1),

@@ -1,9 +1,10 @@
 """The benchmark's scenes and their settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from measure import Job
+from untuned_models import MAKERS
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Scene:
     width: int
     height: int
     depth: int
+    has_rivals: bool = True  # The rivals' converter reads it.
 
 
 SCENES = (
@@ -27,10 +29,29 @@ SCENES = (
 
 BY_NAME = {scene.name: scene for scene in SCENES}
 
+# Those without a file are generated.
+UNTUNED = (
+    Scene("foliage", "", BY_NAME["sponza"].environment, 1280, 720, 8),
+    Scene("glass", "", BY_NAME["helmet"].environment, 1280, 720, 32),
+    Scene("crowd", "", BY_NAME["sponza"].environment, 1280, 720, 8, has_rivals=False),
+    replace(BY_NAME["helmet"], name="tiny", width=64, height=36),
+    replace(BY_NAME["helmet"], name="4k", width=3840, height=2160),
+    replace(BY_NAME["hall"], name="deep", depth=32),
+)
+
+
+def generated(scene: Scene, folder: Path) -> Scene:
+    """The scene with its file, which is written in `folder` if it has none."""
+    if scene.file:
+        return scene
+    path = folder.resolve() / f"{scene.name}.glb"
+    MAKERS[scene.name](path)
+    return replace(scene, file=str(path))
+
 
 def dust(file: str) -> Scene:
     """The scene that is generated, not downloaded."""
-    return Scene("dust", file, None, 3440, 1440, 12)
+    return Scene("dust", file, None, 3440, 1440, 12, has_rivals=False)
 
 
 def make_job(scene: Scene, assets: Path, scale: float) -> Job:
