@@ -9,6 +9,7 @@ typedef struct NoisyPicture {
     float *color;  /* Linear. */
     float *albedo; /* 0 to 1. */
     float *normal; /* In the world, -1 to 1. */
+    Schedule schedule; /* For cancelling. */
 } NoisyPicture;
 
 typedef struct GpuDenoiser GpuDenoiser;

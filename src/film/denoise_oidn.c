@@ -37,6 +37,7 @@ struct Oidn {
     void (*oidnSetFilterImage)(OidnFilter *, const char *name, OidnBuffer *, int format, size_t width, size_t height,
                                size_t offset, size_t pixel_stride, size_t row_stride);
     void (*oidnSetFilterBool)(OidnFilter *, const char *name, bool value);
+    void (*oidnSetFilterProgressMonitorFunction)(OidnFilter *, bool (*goes_on)(void *user, double share), void *user);
     void (*oidnCommitFilter)(OidnFilter *);
     void (*oidnExecuteFilter)(OidnFilter *);
     void (*oidnReleaseFilter)(OidnFilter *);
@@ -58,7 +59,7 @@ static bool load_library(Oidn *oidn) {
            FIND(oidnGetDeviceInt) && FIND(oidnGetDeviceError) && FIND(oidnCommitDevice) && FIND(oidnReleaseDevice) &&
            FIND(oidnNewBuffer) && FIND(oidnWriteBuffer) && FIND(oidnReadBuffer) && FIND(oidnReleaseBuffer) &&
            FIND(oidnNewFilter) && FIND(oidnSetFilterImage) && FIND(oidnSetFilterBool) && FIND(oidnCommitFilter) &&
-           FIND(oidnExecuteFilter) && FIND(oidnReleaseFilter);
+           FIND(oidnSetFilterProgressMonitorFunction) && FIND(oidnExecuteFilter) && FIND(oidnReleaseFilter);
 }
 
 /* The first since the last call, or NULL. */
@@ -99,6 +100,11 @@ void oidn_describe(const Oidn *oidn, char *text, size_t size) {
              is_on_cpu(oidn) ? "the CPU" : "a GPU");
 }
 
+static bool goes_on(void *schedule, double share) {
+    (void)share;
+    return !schedule_is_cancelled(schedule);
+}
+
 /* Through a buffer of the library's, since its device may be a GPU. */
 bool oidn_run(Oidn *oidn, const NoisyPicture *picture, Report *report) {
     const char *const names[] = {"color", "albedo", "normal"};
@@ -113,6 +119,7 @@ bool oidn_run(Oidn *oidn, const NoisyPicture *picture, Report *report) {
         }
         oidn->oidnSetFilterImage(filter, "output", buffer, FORMAT_FLOAT3, width, height, 0, 0, 0);
         oidn->oidnSetFilterBool(filter, "hdr", true);
+        oidn->oidnSetFilterProgressMonitorFunction(filter, goes_on, (void *)&picture->schedule);
         oidn->oidnCommitFilter(filter);
         oidn->oidnExecuteFilter(filter);
         oidn->oidnReadBuffer(buffer, 0, bytes, picture->color);
@@ -121,6 +128,8 @@ bool oidn_run(Oidn *oidn, const NoisyPicture *picture, Report *report) {
     if (buffer)
         oidn->oidnReleaseBuffer(buffer);
     const char *error = take_error(oidn);
+    if (error && schedule_is_cancelled(&picture->schedule))
+        return fail_as_cancelled(report);
     return !error || report_fail(report, "Open Image Denoise failed: %s", error);
 }
 

@@ -50,7 +50,7 @@ bool denoise_frame(fluence_renderer *renderer, Report *report) {
     }
     float *color = (float *)picture->pixels; /* They are the renderer's own. */
     NoisyPicture noisy = {picture->width, picture->height, color, (float *)renderer->guides.albedo,
-                          (float *)renderer->guides.normal};
+                          (float *)renderer->guides.normal, {.is_cancelled = renderer->frame_options.is_cancelled, .user = renderer->frame_options.user}};
     if (!denoiser_run(&renderer->denoiser, &noisy, report) ||
         (picture->alpha_range && !denoise_shadow(renderer, noisy, report)))
         return false;

@@ -18,7 +18,7 @@ static double relative_error(const float *pixels, const float *reference, size_t
 static NoisyPicture noisy_wall(uint32_t width, uint32_t height, float level) {
     size_t count = (size_t)3 * width * height;
     float *values = test_calloc(3 * count, sizeof(float));
-    NoisyPicture picture = {width, height, values, values + count, values + 2 * count};
+    NoisyPicture picture = {width, height, values, values + count, .normal = values + 2 * count};
     Rng rng = {0};
     for (size_t i = 0; i < count; i++) {
         picture.color[i] = i % 3 ? picture.color[i - 1] : level * (float)rng_between(&rng, 0.42, 1.58);

@@ -113,7 +113,7 @@ static bool start(GpuDenoiser *denoiser, Report *report) {
                        optixDenoiserCreate(denoiser->optix->context, OPTIX_DENOISER_MODEL_KIND_AOV, &options,
                                            &denoiser->network),
                        "loading the denoiser", report) &&
-           gpu_denoiser_run(denoiser, &(NoisyPicture){TRIAL_SIDE, TRIAL_SIDE, black, black, black}, report);
+           gpu_denoiser_run(denoiser, &(NoisyPicture){TRIAL_SIDE, TRIAL_SIDE, black, black, .normal = black}, report);
 }
 
 GpuDenoiser *gpu_denoiser_open(Device *device, char problem[DEVICE_PROBLEM_SIZE]) {
