@@ -105,6 +105,10 @@ KERNEL Vec3 radiance_clamped(const Frame *frame, Vec3 radiance) {
     return frame->clamp > 0.0f && largest > frame->clamp ? vec3_scale(radiance, frame->clamp / largest) : radiance;
 }
 
+/* A light sample that would bring less than this share of what a white matte surface takes from it, square on, plays
+ * roulette for its shadow ray. On open and closed scenes, twice this began to add more error than it saved time. */
+#define SHADOW_ROULETTE_SHARE 0.02f
+
 /* `open` gets the luminance that the sample would bring if the model were not there. */
 KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, const Path *path, const PathVertex *vertex,
                               Sampler sampler, ShadowRay *shadow, float *open, uint32_t features) {
@@ -114,8 +118,14 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
         return false;
 
     BsdfValue scattered = vertex_eval(vertex, light.direction, features);
-    float weight = (light.punctual ? 1.0f : mis_weight(light.pdf, scattered.pdf)) / light.pdf;
-    Vec3 radiance = vec3_mul(vec3_mul(path->weight.throughput, scattered.value), vec3_scale(light.radiance, weight));
+    Vec3 response = vec3_scale(vec3_mul(path->weight.throughput, scattered.value),
+                               light.punctual ? 1.0f : mis_weight(light.pdf, scattered.pdf));
+    /* A punctual light's direct light has no noise, and is left so. */
+    bool plays = frame->roulette && !(light.punctual && path_bounce(path->heading) == 0);
+    float survival = plays ? saturate(vec3_largest(response) * (PI / SHADOW_ROULETTE_SHARE)) : 1.0f;
+    Vec3 radiance = vec3_mul(response, vec3_scale(light.radiance, 1.0f / (light.pdf * survival)));
+    if (survival < 1.0f && sampler_float(sampler, DIMENSION_SHADOW_ROULETTE) >= survival)
+        return false;
 
     shadow->start.origin = vertex_departure(vertex, light.direction);
     shadow->start.t_max = RAY_UNBOUNDED;

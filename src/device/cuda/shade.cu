@@ -46,6 +46,12 @@ static __device__ __forceinline__ void deposit_together(const Wavefront &wavefro
     deposit(wavefront, light);
 }
 
+// NO_INDEX for a thread past the last.
+static __device__ __forceinline__ uint32_t own_slot(const Wavefront &wavefront) {
+    uint32_t index = thread_index();
+    return index >= wavefront.round->counts.slots ? NO_INDEX : wavefront.order ? wavefront.order[index] : index;
+}
+
 // As many as fit without spilling. Shading waits on memory, so every further warp helps.
 template <uint32_t Features>
 constexpr uint32_t RESIDENT_BLOCKS = Features == VARIANT_MODEL_UNDER_SKY ? 7
@@ -56,18 +62,15 @@ constexpr uint32_t RESIDENT_BLOCKS = Features == VARIANT_MODEL_UNDER_SKY ? 7
 template <uint32_t Features>
 static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
     shade(const __grid_constant__ Wavefront wavefront) {
-    uint32_t slot_count = wavefront.round->counts.slots;
-    if (blockIdx.x * BLOCK_SIZE >= slot_count)
+    if (blockIdx.x * BLOCK_SIZE >= wavefront.round->counts.slots)
         return;
 
-    uint32_t slot = thread_index();
-    bool present = slot < slot_count;
+    uint32_t slot = own_slot(wavefront);
     Path path;
     PathStep step;
     step.found = Contribution{};
     step.has_shadow = step.continues = false;
-    if (present) {
-        slot = wavefront.order ? wavefront.order[slot] : slot;
+    if (slot != NO_INDEX) {
         Hit hit = stream_in(&wavefront.hits[slot]);
         if (load_path<Features>(wavefront, slot, &path))
             path_step(&wavefront.scene, &wavefront.frame, &path, hit, &step, Features);
@@ -88,16 +91,16 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
         stream_out(&wavefront.shadows.headings[place], step.shadow.heading);
         stream_out(&wavefront.shadows.contributions[place], step.shadow.if_clear);
     }
+    // Found again, since keeping it would take a register for all of the step.
+    slot = wavefront.compact ? static_cast<uint32_t>(first) + rank_among(continuing) : own_slot(wavefront);
     if (step.continues)
-        store_path(wavefront.survivors,
-                   wavefront.compact ? static_cast<uint32_t>(first) + rank_among(continuing) : slot, path,
-                   Features & wavefront.scene.features & FEATURES_WITH_HISTORY);
-    else if (present && !wavefront.compact)
+        store_path(wavefront.survivors, slot, path, Features & wavefront.scene.features & FEATURES_WITH_HISTORY);
+    else if (!wavefront.compact && slot != NO_INDEX)
         wavefront.survivors.starts[slot].pixel = PATH_FINISHED;
 }
 
 void launch_shade(const Wavefront *wavefront, cudaStream_t stream) {
-    with_features<VARIANT_PLAIN_ROOM, VARIANT_MODEL_UNDER_SKY, VARIANT_GLOWING_MODEL, VARIANT_COMMON, VARIANT_UNLAYERED,
+    with_features<VARIANT_PLAIN_ROOM, VARIANT_GLASS_ROOM, VARIANT_MODEL_UNDER_SKY, VARIANT_GLOWING_MODEL, VARIANT_COMMON, VARIANT_UNLAYERED,
                   FEATURE_ALL>(path_step_features(&wavefront->scene, &wavefront->frame), [&](auto features) {
         shade<features()><<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
     });
