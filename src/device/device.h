@@ -25,6 +25,7 @@ static inline bool fail_as_cancelled(Report *report) {
 typedef struct Tally {
     uint64_t rays;
     uint64_t blocked; /* Camera paths that never left a real lens. They are not rays. */
+    uint64_t dropped; /* By film_refuses. */
     double generate_ms;
     fluence_bounce_stats *bounces; /* With time_stages: one for each segment of the frame's depth. */
 } Tally;

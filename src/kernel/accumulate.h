@@ -15,6 +15,11 @@ typedef unsigned long long FilmSum;
 /* Amounts up to this can be added blindly: it would take half a million of them to wrap a full sum round. */
 #define FILM_SMALL (1ull << (FILM_LIGHT_BITS + 4))
 
+/* The last resort against a NaN or an infinity. Devices count such light, and leave it out. */
+KERNEL bool film_refuses(Vec3 radiance) {
+    return vec3_dot(radiance, vec3_all(0.0f)) != 0.0f;
+}
+
 /* NaN counts as nothing. */
 KERNEL FilmSum film_amount(float radiance, float film_scale) {
     return (FilmSum)(long long)float_clamp(fmaf(radiance, film_scale, 0.5f), 0.0f, 0x1p62f);

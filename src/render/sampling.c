@@ -3,6 +3,8 @@
 
 #include "base/clock.h"
 
+#include <inttypes.h>
+
 /* How long a batch of samples aims to take: short enough for progress and Ctrl-C, and long against the idle time at
  * its end, when the last paths drain. */
 #define BATCH_SECONDS 0.25
@@ -36,6 +38,13 @@ static bool add_batch(fluence_renderer *renderer, uint32_t count, Report *report
            measure_noise(renderer, first + count, report);
 }
 
+static bool check_dropped(const fluence_renderer *renderer, Report *report) {
+    return !renderer->tally.dropped ||
+           report_warn(report, "light-dropped",
+                       "%" PRIu64 " rays brought light that was not a finite number; it was left out",
+                       renderer->tally.dropped);
+}
+
 static uint32_t batch_end(const fluence_renderer *renderer, uint32_t end) {
     return renderer->frame.film.measures_noise ? uint_min(end, next_measurement(renderer->stats.samples)) : end;
 }
@@ -44,7 +53,7 @@ bool add_samples(fluence_renderer *renderer, uint32_t count, Report *report) {
     for (uint32_t end = renderer->stats.samples + count; renderer->stats.samples < end;)
         if (!add_batch(renderer, batch_end(renderer, end) - renderer->stats.samples, report))
             return false;
-    return true;
+    return check_dropped(renderer, report);
 }
 
 /* The count at which sampling is now expected to end. Under a noise limit, only the next chance is known. */
@@ -79,5 +88,5 @@ bool sample_frame(fluence_renderer *renderer, uint32_t limit, Report *report) {
         fluence_progress progress = {stats->samples, end, seconds, stats->samples_resumed};
         go_on = !options->on_progress || options->on_progress(options->user, &progress);
     }
-    return true;
+    return check_dropped(renderer, report);
 }

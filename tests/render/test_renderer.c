@@ -177,6 +177,31 @@ static void shared_meshes_look_like_flattened_ones(void **state) {
 
 /* ---- Statistics and refusals ---- */
 
+/* The importers let no such material through. */
+static void light_that_is_not_finite_is_dropped_and_counted(void **state) {
+    (void)state;
+    for (int infinite = 0; infinite < 2; infinite++) {
+        Scene *bad = new_scene();
+        SceneMaterial unlit = matte(1);
+        unlit.unlit = true;
+        unlit.base_color.y = infinite ? INFINITY : NAN;
+        add_instance(bad, add_quad_mesh(bad), add_material(bad, unlit), placed((Point){2, 0, 0}, 4));
+        set_camera(bad, (Point){0, 0, 1}, (Point){0}, 0);
+        finish_scene(bad);
+        Session session = session_open(device_under_test(), bad);
+        fluence_report *report = fluence_report_create(false);
+        assert_true(
+            fluence_render(session.renderer, &(fluence_frame_options){.samples = 3, .no_antialiasing = true}, report));
+        assert_string_equal(fluence_report_message(report, 0).code, "light-dropped");
+        assert_contains(fluence_report_message(report, 0).text, "384 rays");
+        for (size_t i = 0; i < (size_t)3 * 16 * 16; i++)
+            assert_true(fluence_renderer_pixels(session.renderer)[i] == 0);
+        fluence_report_destroy(report);
+        session_close(session);
+        fluence_scene_destroy(bad);
+    }
+}
+
 /* Half of the camera rays meet a lit quad, and each of those sends a shadow ray and a ray that escapes. */
 static void stages_count_their_paths(void **state) {
     (void)state;
@@ -246,6 +271,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(earlier_scenes_and_frames_leave_no_trace),
         cmocka_unit_test(two_renderers_work_side_by_side),
         cmocka_unit_test(shared_meshes_look_like_flattened_ones),
+        cmocka_unit_test(light_that_is_not_finite_is_dropped_and_counted),
         cmocka_unit_test(stages_count_their_paths),
         cmocka_unit_test(bad_frames_are_refused_and_do_no_harm),
     };

@@ -88,6 +88,7 @@ static bool render_pixels(void *context, size_t begin, size_t end, uint32_t work
 static void collect_tally(const CpuDevice *cpu, Tally *worker, Tally *tally) {
     tally->rays += worker->rays;
     tally->blocked += worker->blocked;
+    tally->dropped += worker->dropped;
     tally->generate_ms += worker->generate_ms / cpu->threads;
     for (uint32_t i = 0; tally->bounces && i < cpu->frame.depth; i++) {
         tally->bounces[i].alive_in += worker->bounces[i].alive_in;

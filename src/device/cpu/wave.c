@@ -9,8 +9,10 @@
 /* A path that a lens blocked keeps its slot for a round, and without compaction so does any finished one. */
 #define FINISHED (1ull << 63)
 
-static void deposit(const WaveJob *job, Contribution light) {
-    if (!(vec3_sum(light.radiance) > 0))
+KERNEL void deposit(Wave *wave, const WaveJob *job, Contribution light) {
+    bool refused = film_refuses(light.radiance);
+    wave->tally.dropped += refused;
+    if (refused || vec3_sum(light.radiance) <= 0)
         return;
     FilmSum *sums = job->sums + (size_t)3 * light.pixel;
     float scale = job->tracer->scene->film_scale;
@@ -27,7 +29,7 @@ FOR_EACH_PROCESSOR static void generate(Wave *wave, const WaveJob *job, uint64_t
         ViewPixel pixel = pixel_of_rank(job->frame, job->ranks ? job->ranks[active] : active);
         wave->paths[i] = path_begin_in_view(job->frame, pixel, sample, job->frame->camera.lens != NULL);
         if (path_is_blocked(&wave->paths[i]))
-            deposit(job, blocked_found(job->frame, &wave->paths[i]));
+            deposit(wave, job, blocked_found(job->frame, &wave->paths[i]));
         blocked += path_is_blocked(&wave->paths[i]);
         wave->slots[i] = path_is_blocked(&wave->paths[i]) ? FINISHED : i;
     }
@@ -39,7 +41,7 @@ FOR_EACH_PROCESSOR static void generate(Wave *wave, const WaveJob *job, uint64_t
 static void intersect(Wave *wave, const WaveJob *job) {
     for (uint32_t i = 0; i < wave->shadow_count; i++) {
         Ray ray = shadow_ray(wave->shadows[i].start, wave->shadows[i].heading);
-        deposit(job, contribution_through(wave->shadows[i].if_clear, cpu_trace_shadow(job->tracer, &ray)));
+        deposit(wave, job, contribution_through(wave->shadows[i].if_clear, cpu_trace_shadow(job->tracer, &ray)));
     }
     for (uint32_t i = 0; i < wave->slot_count; i++) {
         if (wave->slots[i] == FINISHED)
@@ -75,7 +77,7 @@ KERNEL void shade_with(Wave *wave, const WaveJob *job, uint32_t features) {
         step.continues = false;
         if (wave->slots[i] != FINISHED) {
             path_step(scene, job->frame, &wave->paths[index], wave->hits[index], &step, features);
-            deposit(job, step.found);
+            deposit(wave, job, step.found);
             if (step.has_shadow)
                 wave->shadows[wave->shadow_count++] = step.shadow;
         }

@@ -60,7 +60,7 @@ static FrameLayout lay_out(Gpu *gpu, const Frame *frame, char *block) {
     gpu->pixels.ranks =
         CARVE(&carver, uint32_t, has_beams || frame->film.measures_noise ? frame_pixel_count(frame) : 0);
     gpu->pixels.open_tiles = CARVE(&carver, uint8_t, has_beams ? frame_tile_count(frame) : 0);
-    gpu->wavefronts[0].blocked = CARVE(&carver, unsigned long long, frame->camera.lens != NULL);
+    gpu->wavefronts[0].counts = CARVE(&carver, BatchCounts, 1);
     layout.lens = CARVE(&carver, Lens, frame->camera.lens != NULL);
     layout.cameras = CARVE(&carver, Camera, frame->cameras ? frame->view_count : 0);
     layout.optix_parameters = CARVE(&carver, OptixParameters, gpu->optix ? 2 : 0);

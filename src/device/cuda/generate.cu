@@ -36,7 +36,7 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
         store_path(wavefront.paths, slots + i, path, wavefront.scene.features & FEATURES_WITH_HISTORY);
     }
     if (RealLens)
-        add_warp_total(wavefront.blocked, blocked);
+        add_warp_total(&wavefront.counts->blocked, blocked);
 }
 
 void launch_generate(const Wavefront *wavefront, Batch batch, RoundCounts *echo, cudaStream_t stream) {

@@ -80,7 +80,10 @@ static __device__ __forceinline__ void add_to_sum(FilmSum *sum, FilmSum amount) 
 }
 
 static __device__ __forceinline__ void deposit(const Wavefront &wavefront, Contribution light) {
-    if (!(vec3_sum(light.radiance) > 0.0f))
+    bool refused = film_refuses(light.radiance);
+    if (refused)
+        atomicAdd(&wavefront.counts->dropped, 1ull);
+    if (refused || vec3_sum(light.radiance) <= 0.0f)
         return;
     FilmSum *sums = wavefront.film + size_t{3} * light.pixel;
     add_to_sum(sums, film_amount(light.radiance.x, wavefront.scene.film_scale));

@@ -81,7 +81,7 @@ static bool render_batch(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
             return false;
         RoundCounts counts = gpu->echoes[parity];
         if (counts.alive == 0 && counts.shadows == 0)
-            return gpu_finish(gpu, "rendering", report);
+            return true;
         if (schedule_is_cancelled(&gpu->schedule))
             return gpu_finish(gpu, "rendering", report) && fail_as_cancelled(report);
         /* Empty blocks would be most of the last rounds' time. */
@@ -93,18 +93,16 @@ static bool render_batch(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
 }
 
 /* The rounds count a blocked path as alive, so that a round of nothing else does not end the batch. */
-static bool render_batch_through_lens(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
-    unsigned long long *counter = gpu->wavefronts[0].blocked, blocked = 0;
-    cudaMemsetAsync(counter, 0, sizeof blocked, gpu->stream);
-    if (!render_batch(gpu, batch, tally, report))
-        return false;
-    gpu_copy(gpu, &blocked, counter, sizeof blocked);
+static bool tally_counts(const Gpu *gpu, Tally *tally, Report *report) {
+    BatchCounts counts = {0};
+    gpu_copy(gpu, &counts, gpu->wavefronts[0].counts, sizeof counts);
     if (!gpu_finish(gpu, "rendering", report))
         return false;
-    tally->blocked += blocked;
-    tally->rays -= blocked;
+    tally->dropped += counts.dropped;
+    tally->blocked += counts.blocked;
+    tally->rays -= counts.blocked;
     if (gpu->schedule.time_stages)
-        tally->bounces[0].alive_in -= (double)blocked;
+        tally->bounces[0].alive_in -= (double)counts.blocked;
     return true;
 }
 
@@ -115,7 +113,7 @@ bool gpu_load_kernels(Gpu *gpu, Report *report) {
         return true;
     gpu->warm_features = features;
     launch_sample_sky(wavefront, (Batch){.sample_count = 1}, gpu->stream);
-    return render_batch(gpu, (Batch){.sample_count = 1}, &(Tally){0}, report);
+    return render_batch(gpu, (Batch){.sample_count = 1}, &(Tally){0}, report) && gpu_finish(gpu, "starting", report);
 }
 
 static void sample_open_pixels(const Gpu *gpu, uint32_t first_sample, uint32_t sample_count, Tally *tally) {
@@ -134,16 +132,16 @@ bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Ta
     const Frame *frame = &gpu->wavefronts[0].frame;
     uint32_t pixels = gpu->pixel_counts.traced, most = UINT32_MAX / uint_max(pixels, 1);
     const uint32_t *ranks = pixels < frame_pixel_count(frame) ? gpu->pixels.ranks : NULL;
-    bool ok = gpu_select(gpu, report);
-    if (ok)
-        sample_open_pixels(gpu, first_sample, sample_count, tally);
-    for (uint32_t done = 0, count = 0; ok && done < sample_count; done += count) {
+    if (!gpu_select(gpu, report))
+        return false;
+    cudaMemsetAsync(gpu->wavefronts[0].counts, 0, sizeof(BatchCounts), gpu->stream);
+    sample_open_pixels(gpu, first_sample, sample_count, tally);
+    for (uint32_t done = 0, count = 0; done < sample_count; done += count) {
         count = uint_min(most, sample_count - done);
-        Batch batch = {first_sample + done, count, pixels, ranks};
-        ok = frame->camera.lens ? render_batch_through_lens(gpu, batch, tally, report)
-                                : render_batch(gpu, batch, tally, report);
+        if (!render_batch(gpu, (Batch){first_sample + done, count, pixels, ranks}, tally, report))
+            return false;
     }
-    return ok && (!schedule_is_cancelled(&gpu->schedule) || fail_as_cancelled(report));
+    return tally_counts(gpu, tally, report) && (!schedule_is_cancelled(&gpu->schedule) || fail_as_cancelled(report));
 }
 
 static void scatter_part(const Gpu *gpu, void *parts, const void *first_part, size_t size, uint32_t count) {

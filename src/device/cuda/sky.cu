@@ -41,6 +41,10 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
     for (uint32_t sample = first; sample < end; sample++) {
         Path path = path_begin_in_view(frame, pixel, batch.first_sample + sample, false);
         Contribution found = escape_found(&wavefront.scene, frame, &path, FEATURE_ENVIRONMENT);
+        if (film_refuses(found.radiance)) {
+            deposit(wavefront, found);
+            continue;
+        }
         red = add_amount(red, found.radiance.x, wavefront.scene.film_scale);
         green = add_amount(green, found.radiance.y, wavefront.scene.film_scale);
         blue = add_amount(blue, found.radiance.z, wavefront.scene.film_scale);

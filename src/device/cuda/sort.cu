@@ -13,7 +13,8 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
     uint32_t slot = thread_index();
     if (slot >= count)
         return;
-    bool finished = (!wavefront.compact || wavefront.blocked) && wavefront.paths.starts[slot].pixel == PATH_FINISHED;
+    bool finished =
+        (!wavefront.compact || wavefront.frame.camera.lens) && wavefront.paths.starts[slot].pixel == PATH_FINISHED;
     keys[slot] = shading_order_key(&wavefront.scene, finished ? hit_none() : wavefront.hits[slot]);
     slots[slot] = slot;
 }

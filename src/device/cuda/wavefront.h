@@ -42,6 +42,11 @@ typedef struct Round {
     unsigned long long produced;
 } Round;
 
+/* For the Tally. */
+typedef struct BatchCounts {
+    unsigned long long blocked, dropped;
+} BatchCounts;
+
 /* What the kernels of one round see. Odd and even rounds swap the two path queues and the two Rounds. */
 typedef struct Wavefront {
     KernelScene scene;
@@ -53,9 +58,9 @@ typedef struct Wavefront {
     Round *round;
     const Round *last_round;
     FilmSum *film;
-    unsigned long long *blocked; /* Counts the batch's paths that a real lens blocked. NULL without one. */
-    const uint32_t *order;       /* Slots in the order of shading. NULL for their own. */
-    uint32_t capacity;           /* The slots of each queue that this round may use. */
+    BatchCounts *counts;
+    const uint32_t *order; /* Slots in the order of shading. NULL for their own. */
+    uint32_t capacity;     /* The slots of each queue that this round may use. */
     bool compact;
     bool lockstep; /* New paths wait until the queues are empty. */
 } Wavefront;
