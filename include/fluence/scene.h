@@ -9,6 +9,7 @@ extern "C" {
 #endif
 
 typedef struct fluence_scene fluence_scene;
+typedef struct fluence_sky fluence_sky;
 
 /* Transmission without a volume. By default thin in a glTF and solid in a scene JSON. */
 typedef enum fluence_glass {
