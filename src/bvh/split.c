@@ -1,10 +1,12 @@
 #include "bvh/split.h"
 
 #include "base/threads.h"
+#include "kernel/shape.h"
 
 enum {
     MAX_BINS = 128,
-    SPACE_BINS = 64,
+    SPACE_BINS = 24,
+    ALL_AXES = 7,
     BINNING_GRAIN = 8192,
     BOTH_SIDES = 2,
 };
@@ -26,6 +28,7 @@ typedef struct Binning {
     const Reference *references;
     SplitKind kind;
     BinGrid grid;
+    uint32_t axes; /* A bit for each that is tried. */
     Bins *total;
     pthread_mutex_t lock;
 } Binning;
@@ -78,6 +81,8 @@ static void bin_pieces(const Binning *binning, size_t begin, size_t end, Bins *b
         const Reference *reference = &binning->references[i];
         BinSpan span = grid_span(&grid, binning->geometry, reference);
         for (int axis = 0; axis < 3; axis++) {
+            if (!(binning->axes >> axis & 1))
+                continue;
             Box rest = reference_box(reference);
             Bin *bin = &bins->at[span.first[axis]][axis];
             bin->entering++;
@@ -160,7 +165,8 @@ static void try_binning(Binning *binning, uint32_t count, uint32_t spare, uint32
     if (parallel)
         parallel_for(threads, count, BINNING_GRAIN, add_to_total, binning);
     for (int axis = 0; axis < 3; axis++)
-        sweep(binning, axis, count + spare, best);
+        if (binning->axes >> axis & 1)
+            sweep(binning, axis, count + spare, best);
 }
 
 static float overlap_area(Box a, Box b) {
@@ -178,13 +184,15 @@ Split split_choose(const Geometry *geometry, const Reference *references, const 
     Split best = split_in_halves(group->count);
     Bins bins;
     BinGrid grid = grid_over(group->centers, uint_min(MAX_BINS, 3 + group->count / 4));
-    Binning binning = {geometry, references, SPLIT_OBJECTS, grid, &bins, PTHREAD_MUTEX_INITIALIZER};
+    Binning binning = {geometry, references, SPLIT_OBJECTS, grid, ALL_AXES, &bins, PTHREAD_MUTEX_INITIALIZER};
     try_binning(&binning, group->count, 0, threads, &best);
 
     float least_overlap = float_max(limits.least_overlap, LEAST_OVERLAP * box_area(group->bounds));
     if (best.kind == SPLIT_OBJECTS && limits.spare > 0 &&
         overlap_area(best.bounds[0], best.bounds[1]) > least_overlap) {
+        /* Cutting is most of a build's time. Every axis, and 64 bins, took twice as long for trees no better. */
         binning.kind = SPLIT_SPACE;
+        binning.axes = 1u << best.axis | 1u << largest_axis(lanes_to_vec3(group->bounds.high - group->bounds.low));
         binning.grid = grid_over(group->bounds, uint_min(SPACE_BINS, 2 + group->count / 8 * 2));
         try_binning(&binning, group->count, limits.spare, threads, &best);
     }
