@@ -118,7 +118,8 @@ typedef struct SceneEnvironment {
     uint32_t width, height;
     const Vec3 *texels; /* NULL for a black sky. */
     float strength;
-    float rotation; /* Radians. */
+    float rotation;      /* Radians. */
+    fluence_sky *shared; /* Owns the texels, if other scenes have them too. */
 } SceneEnvironment;
 
 typedef struct Bounds {
