@@ -64,6 +64,8 @@ static const Flag CAMERA_FLAGS[] = {
     {"--look-at", "X,Y,Z", &VALUE_POINT, AT(frame.camera.look_at), .help = "what it looks at",
      .given = AT(frame.camera.has_look_at)},
     {"--fovy", "DEGREES", &VALUE_FIELD_OF_VIEW, AT(frame.camera.fovy), .help = "full vertical angle"},
+    {"--ortho-height", "H", &VALUE_DOUBLE_ABOVE_ZERO, AT(frame.camera.ortho_height),
+     .help = "an orthographic view, this many scene units high", .not_for_batch = true},
     {"--lens", "LENS", &VALUE_LENS, AT(frame.camera), .help = "pinhole, thin, gauss.50mm, portrait.85mm or a lens file",
      .choices = LENSES},
     {"--aperture", "RADIUS", &VALUE_DOUBLE_FROM_ZERO, AT(frame.camera.aperture),

@@ -20,6 +20,10 @@ bool fluence_finish_frame(fluence_renderer *renderer, uint32_t layers, bool deno
  * has been added since, and otherwise those of the film, which the device develops. */
 bool fluence_show_frame(fluence_renderer *renderer, const fluence_output_options *options, uint8_t *levels,
                         fluence_report *report);
+/* Gives the same bytes from a copy of a finished frame's pixels and alpha, with settled options. It needs no renderer,
+ * so one thread can change a picture's exposure while another adds samples. */
+bool fluence_show_pixels(const float *pixels, const float *alpha, uint32_t width, uint32_t height,
+                         const fluence_output_options *options, uint8_t *levels, fluence_report *report);
 /* Whether the calling thread's OpenGL context is on the renderer's GPU. */
 bool fluence_renderer_shares_gl(fluence_renderer *renderer);
 /* If so, this shows the frame in the start of a buffer object of that context, and the film never leaves the card. */

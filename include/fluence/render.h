@@ -85,7 +85,8 @@ typedef struct fluence_camera_options {
     const char *name; /* One of the scene's cameras, by name or decimal index. Default: the first. */
     bool has_eye, has_look_at;
     double eye[3], look_at[3];
-    double fovy; /* The full vertical angle, in degrees. */
+    double fovy;         /* The full vertical angle, in degrees. */
+    double ortho_height; /* In its place: makes the view orthographic, and this many scene units high. */
     fluence_lens lens;
     double aperture; /* The thin lens's radius, in scene units. */
     double focus;    /* Distance to the sharp plane, in scene units. */

@@ -150,7 +150,7 @@ CameraOptions = _struct(
     (c_char_p, "name"),
     (c_bool, "has_eye has_look_at"),
     (c_double * 3, "eye look_at"),
-    (c_double, "fovy"),
+    (c_double, "fovy ortho_height"),
     (c_enum, "lens"),
     (c_double, "aperture focus"),
     (Intrinsics, "intrinsics"),

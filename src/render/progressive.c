@@ -80,6 +80,18 @@ bool fluence_show_frame(fluence_renderer *renderer, const fluence_output_options
     return true;
 }
 
+bool fluence_show_pixels(const float *pixels, const float *alpha, uint32_t width, uint32_t height,
+                         const fluence_output_options *options, uint8_t *levels, fluence_report *report) {
+    Development development;
+    if (!(options && options->exposure > 0 && isfinite(options->exposure)))
+        return report_fail(report, "the exposure must be a positive number");
+    if (!film_development(options->has_background ? options->background : NULL, alpha != NULL, NULL,
+                          options->view_transform, options->exposure, &development, report))
+        return false;
+    film_develop(&(Picture){width, height, pixels, .alpha = alpha}, &development, 0, levels);
+    return true;
+}
+
 bool fluence_renderer_shares_gl(fluence_renderer *renderer) {
     background_wait(&renderer->opening);
     Device *device = renderer->device;

@@ -59,6 +59,10 @@ static bool check_calibration(const fluence_camera_options *options, Report *rep
                            k.fx, k.fy, k.cx, k.cy);
     if (has_intrinsics && options->fovy > 0)
         return report_fail(report, "--fovy and the intrinsics both set the angle of view; give one of them");
+    if (!is_length(options->ortho_height))
+        return report_fail(report, "the orthographic height must be above 0, not %g", options->ortho_height);
+    if (options->ortho_height > 0 && (has_intrinsics || options->fovy > 0))
+        return report_fail(report, "--ortho-height leaves no angle of view for --fovy or the intrinsics to set");
     if ((unsigned)options->axes > FLUENCE_AXES_OPENCV)
         return report_fail(report, "there are no axes of kind %d", (int)options->axes);
     return true;
@@ -197,8 +201,8 @@ static bool move_camera(SceneCamera *camera, const fluence_camera_options *optio
 static void note_unused(const SceneCamera *camera, const fluence_camera_options *options, Report *report) {
     if (!camera->thin_lens && options->aperture > 0)
         report_note(report, "aperture-unused", "--aperture has no effect without --lens thin");
-    if (camera->lens_file && options->fovy > 0)
-        report_note(report, "lens-flag-unused", "--fovy has no effect on a real lens");
+    if (camera->lens_file && (options->fovy > 0 || options->ortho_height > 0))
+        report_note(report, "lens-flag-unused", "--fovy and --ortho-height have no effect on a real lens");
     if (!camera->lens_file && (options->f_stop > 0 || options->has_blades || options->units_per_meter > 0 ||
                                options->weight != FLUENCE_WEIGHT_SIMPLE || options->no_exit_pupil))
         report_note(report, "lens-flag-unused",
@@ -216,6 +220,10 @@ static void fit_lens(SceneCamera *camera, const fluence_camera_options *options,
         camera->units_per_meter = 1;
     if (options->fovy > 0)
         camera->fovy = options->fovy * RADIANS_PER_DEGREE;
+    if (options->ortho_height > 0) {
+        camera->fovy = 0;
+        camera->half_height = options->ortho_height / 2;
+    }
     if (options->aperture > 0)
         camera->aperture = options->aperture;
     if (options->focus > 0)
