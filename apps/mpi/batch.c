@@ -105,12 +105,12 @@ static void *broadcast(void *items, size_t *count, size_t item_size) {
     return bytes;
 }
 
-/* Only the first rank lists the models and reads the records. */
+/* Only the first rank lists and names the models. */
 bool deal_batch(const Options *options, const Rank *rank, Messages *messages) {
     Batch batch;
     Plan *plan = &batch.plan;
     if (!batch_open(&batch, options, rank->count > 1, messages) ||
-        (rank->index == 0 && !plan_make(plan, options, batch.settings, &batch.journal)))
+        (rank->index == 0 && !plan_make(plan, options, &batch.journal)))
         abort_job();
     batch.renderer = rank->renderer;
     plan->models = broadcast(plan->models, &plan->count, sizeof *plan->models);

@@ -39,8 +39,14 @@ typedef struct fluence_environment {
     float color[3];   /* Linear radiance. */
     bool has_strength, has_rotation;
     float strength;
-    float rotation; /* Degrees about +Y; 90 brings the map's centre from +X to +Z. */
+    float rotation;   /* Degrees about +Y; 90 brings the map's centre from +X to +Z. */
+    fluence_sky *sky; /* For FLUENCE_ENVIRONMENT_FILE, in place of `file`. */
 } fluence_environment;
+
+/* Decodes a lat-long .hdr or .exr once, for any number of scenes on any threads. It must outlive them. Those of the
+ * strength that is rendered first also share its sampling tables, whatever their rotation. 0 threads is every core. */
+fluence_sky *fluence_sky_load(const char *file, uint32_t threads, fluence_report *report);
+void fluence_sky_destroy(fluence_sky *sky);
 
 typedef struct fluence_scene_options {
     fluence_environment environment;

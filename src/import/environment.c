@@ -6,10 +6,12 @@
 #include "import/hdr_reader.h"
 #include "import/map_size.h"
 #include "import/marks.h"
+#include "scene/sky.h"
 #include "scene/studio.h"
 
 #include <float.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 enum {
     REPAIR_GRAIN = 1 << 20
@@ -79,9 +81,11 @@ static bool read_exr(MapFile *map, uint32_t threads) {
                        map->path, (size_t)repair.count);
 }
 
-/* ---- Any sky ---- */
+/* ---- Either ---- */
 
 static bool read_map(MapFile *map, uint32_t threads) {
+    if (!map->path)
+        return report_fail(map->report, "the environment's file is not named");
     Bytes file;
     int error = file_map(map->path, &file);
     if (error)
@@ -95,6 +99,58 @@ static bool read_map(MapFile *map, uint32_t threads) {
         report_set_error(map->report, "%s: an environment must be a Radiance .hdr or an OpenEXR file", map->path);
     file_unmap(&file);
     return ok;
+}
+
+/* ---- Shared skies ---- */
+
+fluence_sky *fluence_sky_load(const char *file, uint32_t threads, fluence_report *report) {
+    if (threads > FLUENCE_MAX_THREADS) {
+        report_set_error(report, "%u threads are past the limit of %d", threads, FLUENCE_MAX_THREADS);
+        return NULL;
+    }
+    fluence_sky *sky = calloc(1, sizeof *sky);
+    if (!sky) {
+        report_set_error(report, "out of memory");
+        return NULL;
+    }
+    pthread_mutex_init(&sky->lock, NULL);
+    if (read_map(&(MapFile){file, &sky->map, &sky->arena, report}, threads) &&
+        (sky->path = arena_format(&sky->arena, report, "%s", file)))
+        return sky;
+    fluence_sky_destroy(sky);
+    return NULL;
+}
+
+void fluence_sky_destroy(fluence_sky *sky) {
+    if (!sky)
+        return;
+    pthread_mutex_destroy(&sky->lock);
+    arena_release(&sky->table_arena);
+    arena_release(&sky->arena);
+    free(sky);
+}
+
+static bool borrow(fluence_sky *sky, SceneEnvironment *environment) {
+    environment->width = sky->map.width;
+    environment->height = sky->map.height;
+    environment->texels = sky->map.texels;
+    environment->shared = sky;
+    return true;
+}
+
+/* It is a constant, made when it is first needed. */
+static bool borrow_studio(SceneEnvironment *environment, Report *report) {
+    static fluence_sky studio = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    pthread_mutex_lock(&studio.lock);
+    bool ok = studio.map.texels || studio_create(&studio.map, &studio.arena, report);
+    pthread_mutex_unlock(&studio.lock);
+    return ok && borrow(&studio, environment);
+}
+
+/* ---- Any sky ---- */
+
+const char *environment_file(const fluence_environment *sky) {
+    return sky->kind != FLUENCE_ENVIRONMENT_FILE ? NULL : sky->sky ? sky->sky->path : sky->file;
 }
 
 static bool is_radiance(float value) {
@@ -128,12 +184,12 @@ bool environment_load(const fluence_environment *sky, uint32_t threads, SceneEnv
     case FLUENCE_ENVIRONMENT_NONE:
         return true;
     case FLUENCE_ENVIRONMENT_STUDIO:
-        return studio_create(environment, arena, report);
+        return borrow_studio(environment, report);
     case FLUENCE_ENVIRONMENT_COLOR:
         return fill_color(sky->color, environment, arena, report);
     case FLUENCE_ENVIRONMENT_FILE:
-        return sky->file ? read_map(&(MapFile){sky->file, environment, arena, report}, threads)
-                         : report_fail(report, "the environment's file is not named");
+        return sky->sky ? borrow(sky->sky, environment)
+                        : read_map(&(MapFile){sky->file, environment, arena, report}, threads);
     }
     return report_fail(report, "there is no environment of kind %d", (int)sky->kind);
 }

@@ -6,3 +6,5 @@
 /* The default kind is a black sky. Refuses values out of range, and warns of texels that it had to replace. */
 bool environment_load(const fluence_environment *sky, uint32_t threads, SceneEnvironment *environment, Arena *arena,
                       Report *report);
+/* The file that its texels come from, or NULL. */
+const char *environment_file(const fluence_environment *sky);

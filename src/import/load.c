@@ -195,13 +195,12 @@ static Scene *load(Source source, const fluence_scene_options *options, Report *
         report_set_error(report, "out of memory");
         return NULL;
     }
-    const fluence_environment *sky = &options->environment;
     scene->path = source.kind == SOURCE_FILE ? scene_name_to_path(source.name, &scene->arena, report)
                                              : arena_format(&scene->arena, report, "%s", source.name);
     if (scene->path && check_options(options, report) && load_source(scene, &source, options, report) &&
         warn_if_dark(scene, options, report) &&
         (!options->normalize || scene_rescale(scene, rescaling_to_unit_cube(scene->bounds), report)) &&
-        scene_add_input(scene, sky->kind == FLUENCE_ENVIRONMENT_FILE ? sky->file : NULL, report))
+        scene_add_input(scene, environment_file(&options->environment), report))
         return scene;
     fluence_scene_destroy(scene);
     return NULL;

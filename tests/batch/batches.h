@@ -68,6 +68,12 @@ static inline void write_endless_scene(const char *path) {
     write_scene(path, 256, 4000000);
 }
 
+/* Grey, and twice as bright for each `stop`. The spaces make the size tell them apart too. */
+static inline void write_sky(const char *path, int stop) {
+    write_formatted(path, "#?RADIANCE\n#%*s\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80%c", stop, "",
+                    127 + stop);
+}
+
 /* models/0.gltf and on. */
 static inline void write_models(int count) {
     mkdir("models", 0700);

@@ -117,6 +117,31 @@ static void a_folder_that_cannot_be_made_fails_alone(void **state) {
     assert_set_has(2, 2);
 }
 
+static void a_full_disk_stops_the_batch_and_blames_no_model(void **state) {
+    (void)state;
+    write_models(3);
+    run_expecting(0, TINY "models");
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20000, usual.rlim_max});
+    pid_t supervisor = program_start(PROGRAM, TINY "models --res 64x64 --format pfm", "err");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    finish_expecting(1, supervisor);
+    assert_contains(err, "File too large");
+    assert_set_has(3, 3);
+    run_expecting(0, TINY "models");
+    assert_contains(out, "3 already done");
+}
+
+static void a_bad_sky_stops_the_batch_and_blames_no_model(void **state) {
+    (void)state;
+    write_models(3);
+    workspace_write("sky.hdr", "#?RADIANCE\n");
+    run_expecting(1, TINY "models --env sky.hdr");
+    assert_contains(err, "error: sky.hdr");
+    assert_false(exists("set/results.jsonl"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(broken_files_fail_and_are_tried_again),
@@ -126,6 +151,8 @@ int main(void) {
         workspace_test(a_worker_that_is_killed_once_costs_no_model),
         workspace_test(a_worker_that_hangs_once_costs_no_model),
         workspace_test(a_folder_that_cannot_be_made_fails_alone),
+        workspace_test(a_bad_sky_stops_the_batch_and_blames_no_model),
+        workspace_test(a_full_disk_stops_the_batch_and_blames_no_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,16 @@ static void a_folder_is_searched_for_models(void **state) {
     assert_true(exists("set/LOUD/000.png"));
 }
 
+static void the_set_may_lie_among_the_models_and_be_resumed_from_anywhere(void **state) {
+    (void)state;
+    write_models(2);
+    run_expecting(0, TINY ".");
+    assert_int_equal(chdir("models"), 0);
+    run_expecting(0, TINY ".. --out-dir ../set/");
+    assert_int_equal(chdir(".."), 0);
+    assert_contains(out, "2 models, 0 rendered, 2 already done");
+}
+
 static void a_list_is_read_as_people_save_it(void **state) {
     (void)state;
     write_models(3);
@@ -27,9 +37,18 @@ static void a_list_is_read_as_people_save_it(void **state) {
     run_expecting(0, TINY "--from - models/1.gltf");
     assert_contains(out, "4 models, 1 rendered, 3 already done");
 
-    write_formatted("list", "\xFF\xFEm%co%c", 0, 0);
+    write_formatted("list", "\xFF\xFE");
+    FILE *list = fopen("list", "a");
+    for (const char *c = ".\\models\\0.gltf\r\n\xE9.gltf\r\n"; *c; c++)
+        fprintf(list, "%c%c", *c, 0);
+    fclose(list);
+    write_model("\xC3\xA9.gltf");
+    run_expecting(0, TINY "--from list");
+    assert_contains(out, "2 models, 1 rendered, 1 already done");
+
+    write_formatted("list", "m%co%c", 0, 0);
     run_expecting(1, TINY "--from list");
-    assert_contains(err, "list: the list is not UTF-8");
+    assert_contains(err, "list: the list is not text");
     workspace_write("list", "\n");
     run_expecting(1, TINY "--from list");
     assert_contains(err, "there are no models");
@@ -61,6 +80,7 @@ static void a_later_model_never_takes_a_name_that_is_in_use(void **state) {
     write_gltf("0.gltf", 9, TRIANGLE_DATA, "");
     run_expecting(0, TINY "models");
     run_expecting(0, TINY "0.gltf");
+    assert_contains(err, "to files at other paths");
     run_expecting(0, TINY "0.gltf models");
     assert_contains(out, "2 already done");
     assert_string_equal(file_of("models/0.gltf", "000.png"), "set/0/000.png");
@@ -117,6 +137,7 @@ static void shards_share_one_folder_at_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_folder_is_searched_for_models),
+        workspace_test(the_set_may_lie_among_the_models_and_be_resumed_from_anywhere),
         workspace_test(a_list_is_read_as_people_save_it),
         workspace_test(models_of_one_name_get_folders_of_their_own),
         workspace_test(a_later_model_never_takes_a_name_that_is_in_use),

@@ -71,6 +71,22 @@ static void two_batches_never_render_one_model_at_once(void **state) {
     finish_expecting(1, first);
 }
 
+static void what_another_batch_has_done_meanwhile_is_kept(void **state) {
+    (void)state;
+    write_models(2);
+    write_endless_scene("slow.json");
+    run_expecting(0, TINY "models/1.gltf --views 3");
+    pid_t first = program_start(PROGRAM, BATCH "slow.json models --lanes 1 --res 32x32 --timeout 2", "first-err");
+    wait_until(worker_of(first));
+    kill(first, SIGSTOP);
+    run_expecting(0, TINY "models --views 5");
+    run_expecting(0, BATCH "models/0.gltf --res 32x32");
+    kill(first, SIGCONT);
+    finish_expecting(1, first);
+    assert_contains(out, "1 rendered, 1 already done, 1 failed");
+    assert_int_equal(workspace_count("set/1"), 2);
+}
+
 static void a_name_taken_meanwhile_is_not_overwritten(void **state) {
     (void)state;
     write_models(1);
@@ -102,10 +118,13 @@ static void other_settings_replace_the_files_and_only_those(void **state) {
     assert_set_has(1, 1);
 
     run_expecting(1, TINY "a.gltf --scene absent");
-    assert_int_equal(workspace_count("set/a"), 1);
+    assert_int_equal(workspace_count("set/a"), 4);
     run_expecting(1, TINY "a.gltf --views 8");
     assert_contains(err, "would replace files");
     assert_file_holds("set/a/007.png", "mine");
+    assert_int_equal(workspace_count("set/a"), 4);
+    run_expecting(0, TINY "a.gltf");
+    assert_int_equal(workspace_count("set/a"), 3);
 }
 
 static void write_floats(const char *path, const char *header, const float *values, size_t count) {
@@ -129,7 +148,7 @@ static void what_changed_or_went_missing_is_redone(void **state) {
     write_floats("a.bin", "", corners, 9);
     write_gltf("a.gltf", 1, "a.bin", "");
     write_model("b.gltf");
-    workspace_write("sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x80\x80\x80\x80\x80");
+    write_sky("sky.hdr", 1);
     assert_renders(2);
     write_gltf("b.gltf", 10, TRIANGLE_DATA, "");
     assert_renders(1);
@@ -138,10 +157,47 @@ static void what_changed_or_went_missing_is_redone(void **state) {
     remove("set/a/000.depth.npy");
     workspace_write("set/b/000.png", "");
     assert_renders(2);
-    workspace_write("sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x81\x80\x80\x80\x80");
+    write_sky("sky.hdr", 2);
     assert_renders(2);
     remove("b.gltf");
     assert_renders(0);
+}
+
+static void pictures_outlive_the_files_that_they_were_made_from(void **state) {
+    (void)state;
+    const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    write_floats("a.bin", "", corners, 9);
+    write_gltf("a.gltf", 1, "a.bin", "");
+    run_expecting(0, TINY "a.gltf");
+    remove("a.bin");
+    run_expecting(0, TINY "a.gltf");
+    assert_contains(out, "1 already done");
+    run_expecting(1, TINY "a.gltf --seed 1");
+    assert_contains(err, "a.bin: it is no longer there");
+    file_of("a.gltf", "000.png");
+
+    write_model("a.gltf");
+    run_expecting(0, TINY "a.gltf");
+    assert_contains(out, "1 rendered");
+}
+
+static void a_sky_that_changes_under_a_batch_stops_it(void **state) {
+    (void)state;
+    write_sky("sky.hdr", 1);
+    write_endless_scene("b.json");
+    write_model("c.gltf");
+    pid_t supervisor = program_start(PROGRAM, BATCH "b.json c.gltf --lanes 1 --res 32x32 --env sky.hdr", "err");
+    wait_until(worker_of(supervisor));
+    kill(supervisor, SIGSTOP);
+    pid_t worker = worker_of(supervisor);
+    kill(worker, SIGSTOP);
+    write_sky("sky.hdr", 2);
+    write_scene("b.json", 8, 1);
+    kill(worker, SIGKILL);
+    kill(supervisor, SIGCONT);
+    finish_expecting(1, supervisor);
+    assert_contains(err, "has changed or gone since the batch began");
+    assert_false(exists("set/b") || exists("set/c"));
 }
 
 static void a_torn_line_costs_only_its_model(void **state) {
@@ -193,6 +249,7 @@ static void a_slip_does_not_wipe_out_a_set(void **state) {
     run_expecting(0, TINY "models");
     run_expecting(1, TINY "models --lens absent");
     assert_contains(err, "failed in a row");
+    assert_int_equal(workspace_count("set"), 20 + 2);
     run_expecting(0, TINY "models");
     assert_contains(out, "5 rendered, 15 already done");
 
@@ -208,9 +265,12 @@ int main(void) {
         workspace_test(files_of_a_killed_model_never_show),
         workspace_test(a_stopped_batch_says_so_and_resumes),
         workspace_test(two_batches_never_render_one_model_at_once),
+        workspace_test(what_another_batch_has_done_meanwhile_is_kept),
         workspace_test(a_name_taken_meanwhile_is_not_overwritten),
         workspace_test(other_settings_replace_the_files_and_only_those),
         workspace_test(what_changed_or_went_missing_is_redone),
+        workspace_test(pictures_outlive_the_files_that_they_were_made_from),
+        workspace_test(a_sky_that_changes_under_a_batch_stops_it),
         workspace_test(a_torn_line_costs_only_its_model),
         workspace_test(a_journal_of_another_kind_is_left_alone),
         workspace_test(version_1_is_still_understood),

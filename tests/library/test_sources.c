@@ -164,6 +164,38 @@ static void doubtful_arrays_warn(void **state) {
     fluence_report_destroy(report);
 }
 
+static Pixels picture_under(fluence_environment sky, fluence_report *report) {
+    fluence_scene *scene = fluence_scene_load("square.gltf", &(fluence_scene_options){.environment = sky}, report);
+    Pixels pixels = picture_of(scene, report);
+    assert_true(fluence_scene_has_input(scene, "sky.hdr"));
+    fluence_scene_destroy(scene);
+    return pixels;
+}
+
+static void a_shared_sky_gives_the_bytes_of_its_file(void **state) {
+    (void)state;
+    write_square_gltf("square.gltf", "'nodes': [{'mesh': 0}],"
+                                     " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'indices': 1}]}]");
+    workspace_write("sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x60\x40\x86\x40\x60\x80\x80");
+    fluence_report *report = fluence_report_create(false);
+    fluence_sky *shared = fluence_sky_load("sky.hdr", 0, report);
+    assert_non_null(shared);
+    for (int i = 0; i < 4; i++) {
+        fluence_environment sky = {FLUENCE_ENVIRONMENT_FILE, "sky.hdr",
+                                   .has_strength = true,     .strength = i == 2 ? 1 : 3,
+                                   .has_rotation = true,     .rotation = 50 * (float)i};
+        Pixels expected = picture_under(sky, report);
+        sky.file = NULL;
+        sky.sky = shared;
+        Pixels found = picture_under(sky, report);
+        assert_true(relative_difference(&expected, &found) == 0);
+    }
+    fluence_sky_destroy(shared);
+    assert_null(fluence_sky_load(NULL, 0, report));
+    assert_contains(fluence_report_error(report), "not named");
+    fluence_report_destroy(report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(memory_reads_only_the_folders_that_are_allowed),
@@ -172,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_texture_lies_left_to_right),
         cmocka_unit_test(bad_arrays_are_refused_by_name),
         cmocka_unit_test(doubtful_arrays_warn),
+        workspace_test(a_shared_sky_gives_the_bytes_of_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

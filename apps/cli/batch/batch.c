@@ -1,7 +1,8 @@
-/* A model's earlier files are removed, then its record is added, and then its new files take their place. Wherever
- * that is cut short, what lies in its folder was made as its last record says. */
+/* Once a model's new files are whole, its earlier ones are removed, then its record is added, and then the new ones
+ * take their place. Wherever that is cut short, its last record accounts for what lies in its folder. */
 #include "batch/batch.h"
 
+#include "batch/history.h"
 #include "batch/inputs.h"
 #include "batch/settings.h"
 #include "batch/supervisor.h"
@@ -16,11 +17,15 @@
 #include <unistd.h>
 
 enum {
-    MOST_LOSSES = 5
+    MOST_SETBACKS = 5
 };
 
 bool batch_open(Batch *batch, const Options *options, bool is_shared, Messages *messages) {
-    *batch = (Batch){options, options->renderer, .codes_seen = json_object(), .journal = {.locks = -1},
+    *batch = (Batch){options,
+                     options->renderer,
+                     .settings_stamp = settings_stamp(options),
+                     .codes_seen = json_object(),
+                     .journal = {.locks = -1},
                      .started = monotonic_seconds()};
     return viewpoints_prepare(&batch->viewpoints, options, messages) &&
            (batch->settings = settings_describe(options)) &&
@@ -41,21 +46,56 @@ static const char *path_of(const Batch *batch, const Model *model) {
     return batch->plan.text + model->path;
 }
 
-bool batch_take_model(Batch *batch, size_t index, Attempt *attempt) {
-    const BatchOptions *options = &batch->options->batch;
-    const Model *model = &batch->plan.models[index];
-    bool succeeded = model->earlier_files.views > 0;
-    if ((succeeded || options->skip_failed) && plan_is_current(&batch->plan, model, options->out_dir)) {
-        ++*(succeeded ? &batch->outcomes.kept : &batch->outcomes.failed);
+static void name_folder(const Batch *batch, const Model *model, Path folder) {
+    path_format(folder, "%s/%s", batch->journal.folder, batch->plan.text + model->name);
+}
+
+typedef struct Recollection {
+    const Batch *batch;
+    const Model *model;
+    History history;
+} Recollection;
+
+static void recollect(void *user, const Record *record) {
+    Recollection *found = user;
+    const Batch *batch = found->batch;
+    /* A batch with another list may have given it another folder meanwhile. */
+    if (!record->files.views || strcmp(record->name, batch->plan.text + found->model->name) == 0)
+        history_recall(&found->history, record, path_of(batch, found->model), batch->settings);
+}
+
+/* Counts it if not. */
+static bool needs_rendering(Batch *batch, const History *history, const char *folder) {
+    if (history->is_current &&
+        (history->succeeded ? folder_holds(folder, &history->files) : batch->options->batch.skip_failed)) {
+        ++*(history->succeeded ? &batch->outcomes.kept : &batch->outcomes.failed);
         return false;
     }
-    if (succeeded && !input_stamp(path_of(batch, model), 0)) {
-        batch->outcomes.failed++;
-        return fail("%s: it is no longer there, so its earlier pictures and record stay", path_of(batch, model));
+    if (!history->files.views || !*history->lost)
+        return true;
+    batch->outcomes.failed++;
+    return fail("%s: it is no longer there, so %s and its record stay as they are", history->lost, folder);
+}
+
+/* The record is read only once the model is held, since another batch may have rendered it after this one began. A new
+ * set is spared that, or each shard would read the lines of all. */
+bool batch_take_model(Batch *batch, size_t index, Attempt *attempt) {
+    const Model *model = &batch->plan.models[index];
+    *attempt = (Attempt){0};
+    if (!journal_hold_model(&batch->journal, model->id)) {
+        print_line(stderr, "note: ", "%s: another batch is rendering it", path_of(batch, model));
+        return true;
     }
-    *attempt = (Attempt){.model = model};
-    return journal_hold_model(&batch->journal, model->id) ||
-           fail("%s: another batch is rendering it into %s", path_of(batch, model), options->out_dir);
+    Path folder;
+    name_folder(batch, model, folder);
+    Recollection found = {.batch = batch, .model = model};
+    bool is_new = access(folder, F_OK) != 0 && !batch->options->batch.skip_failed;
+    bool ok = is_new || journal_recall(&batch->journal, model->id, recollect, &found);
+    if (ok && needs_rendering(batch, &found.history, folder))
+        *attempt = (Attempt){model, found.history.files, .had_succeeded = found.history.succeeded};
+    else
+        journal_release_model(&batch->journal, model->id);
+    return ok;
 }
 
 void batch_begin_attempt(const Batch *batch, Attempt *attempt, Path input, Path folder) {
@@ -104,79 +144,85 @@ static void announce(Batch *batch, const Record *record, json_t *details) {
         (void)fail("%s: %s", record->input, error ? error : "its warnings are too long to record");
 }
 
-/* A folder that is there has the user's own files, or has lost its record, or was just made by a batch with another
- * list. This and the next return why the draft cannot go there, or NULL. */
-static const char *find_obstacle(Batch *batch, const Record *record, const char *draft, const char *folder) {
+/* A folder that is there may have the user's own files, or have lost its record, or have just been made by a batch
+ * with another list. This and the next return why the draft cannot go there, or NULL. */
+static const char *find_obstacle(Batch *batch, const Record *record, const FileSet *earlier_files, const char *draft,
+                                 const char *folder) {
     if (access(folder, F_OK) != 0)
         return NULL;
     if (!journal_read(&batch->journal, NULL, NULL) || journal_has_rival(&batch->journal, record->name, record->id))
         return "another batch has taken the name meanwhile; the same command will pick a new one";
-    return folder_would_lose_files(draft, folder, &record->files) ? "that would replace files that " JOURNAL_NAME
-                                                                    " does not account for; move them away"
-                                                                  : NULL;
+    return folder_would_lose_files(draft, folder, &record->files, earlier_files)
+               ? "that would replace files that " JOURNAL_NAME " does not account for; move them away"
+               : NULL;
 }
 
 static const char *publish(Batch *batch, const Record *record, const char *draft, const char *folder) {
     if (rename(draft, folder) == 0)
         return NULL;
-    const char *obstacle = find_obstacle(batch, record, draft, folder);
+    const char *obstacle = find_obstacle(batch, record, &(FileSet){0}, draft, folder);
     return obstacle || folder_move_files(draft, folder, &record->files) ? obstacle : strerror(errno);
 }
 
-static uint64_t stamp_with(uint64_t stamp, const json_t *paths) {
-    for (size_t i = 0; i < json_array_size(paths); i++)
-        stamp = input_stamp(json_string_value(json_array_get(paths, i)), stamp);
-    return stamp;
-}
-
-static bool store(Batch *batch, Record *record, const FileSet *earlier_files, json_t *details) {
-    Path draft, folder;
-    folder_name_draft(batch->journal.folder, record->id, draft);
-    path_format(folder, "%s/%s", batch->journal.folder, record->name);
-    folder_remove(folder, earlier_files);
-    if (!record->succeeded)
-        return journal_append(&batch->journal, record, details);
-    const char *trouble = find_obstacle(batch, record, draft, folder);
-    if (!trouble && !journal_append(&batch->journal, record, details))
-        return false;
-    if (!trouble && !(trouble = publish(batch, record, draft, folder)))
-        return true;
-    Path error;
-    path_format(error, "cannot write %s: %s", folder, trouble);
-    json_object_set_new(details, "error", json_from_text(error));
+static bool store_failure(Batch *batch, Record *record, FileSet files_left, json_t *details) {
     record->succeeded = false;
+    record->files = files_left;
     return journal_append(&batch->journal, record, details);
 }
 
-/* A slip in a flag can fail every model in an instant, and must not wipe out a finished set. */
-static bool check_losses(Batch *batch, const Model *model, bool succeeded) {
-    batch->losses = succeeded ? 0 : batch->losses + (model->earlier_files.views > 0);
-    return batch->losses < MOST_LOSSES ||
-           fail("%d models that had pictures have failed in a row and lost them; check the flags, or run this again to "
-                "go on",
-                MOST_LOSSES);
+static bool store_success(Batch *batch, const Attempt *attempt, Record *record, json_t *details) {
+    Path draft, folder, error;
+    folder_name_draft(batch->journal.folder, record->id, draft);
+    name_folder(batch, attempt->model, folder);
+    FileSet files_left = attempt->earlier_files;
+    const char *trouble = find_obstacle(batch, record, &files_left, draft, folder);
+    if (!trouble) {
+        folder_remove(folder, &files_left);
+        files_left = (FileSet){0};
+        if (!journal_append(&batch->journal, record, details))
+            return false;
+        if (!(trouble = publish(batch, record, draft, folder)))
+            return true;
+    }
+    path_format(error, "cannot write %s: %s", folder, trouble);
+    json_object_set_new(details, "error", json_from_text(error));
+    return store_failure(batch, record, files_left, details);
+}
+
+/* The worker reads these files for itself, so its pictures may no longer be what the record would say. */
+static bool check_settings(const Batch *batch) {
+    return settings_stamp(batch->options) == batch->settings_stamp ||
+           fail("the sky, lens or camera file has changed or gone since the batch began; the same command resumes");
+}
+
+/* A slip in a flag can fail every model in an instant, and a finished set would then have to be rendered again. */
+static bool check_setbacks(Batch *batch, const Attempt *attempt, bool succeeded) {
+    batch->setbacks = succeeded ? 0 : batch->setbacks + attempt->had_succeeded;
+    return batch->setbacks < MOST_SETBACKS ||
+           fail("%d models that had succeeded have failed in a row; check the flags, or run this again to go on",
+                MOST_SETBACKS);
 }
 
 bool batch_conclude(Batch *batch, const Attempt *attempt, const FileSet *files, json_t *details) {
     const Model *model = attempt->model;
     details = details ? json_incref(details) : json_object();
-    json_t *also_read = json_incref(json_object_get(details, "also_read"));
-    json_object_del(details, "also_read");
     Record record = {.id = model->id,
                      .name = batch->plan.text + model->name,
                      .input = path_of(batch, model),
                      .succeeded = files != NULL,
                      .settings = batch->settings,
-                     .stamp = stamp_with(attempt->stamp, also_read),
-                     .also_read = json_array_size(also_read) ? also_read : NULL,
+                     .stamp = attempt->stamp,
+                     .also_read = history_stamp_files(json_object_get(details, "also_read")),
                      .files = files ? *files : (FileSet){0}};
-    bool ok = store(batch, &record, &model->earlier_files, details);
+    json_object_del(details, "also_read");
+    bool ok = check_settings(batch) && (files ? store_success(batch, attempt, &record, details)
+                                              : store_failure(batch, &record, attempt->earlier_files, details));
     if (ok)
         announce(batch, &record, details);
     batch_abandon(batch, attempt);
-    json_decref(also_read);
+    json_decref(record.also_read);
     json_decref(details);
-    return ok && check_losses(batch, model, record.succeeded);
+    return ok && check_setbacks(batch, attempt, record.succeeded);
 }
 
 bool batch_convict(Batch *batch, const Attempt *attempt, double seconds, const char *cause) {
@@ -214,8 +260,7 @@ static bool count_up(Dealer *dealer, size_t *index) {
 
 bool run_batch(const Options *options, Messages *messages) {
     Batch batch;
-    bool ok =
-        batch_open(&batch, options, false, messages) && plan_make(&batch.plan, options, batch.settings, &batch.journal);
+    bool ok = batch_open(&batch, options, false, messages) && plan_make(&batch.plan, options, &batch.journal);
     if (ok) {
         progress_catch_signals();
         Counter counter = {{count_up, NULL}, 0, batch.plan.count};

@@ -14,11 +14,12 @@ typedef struct Batch {
     fluence_renderer_options renderer; /* The options', unless the caller picks a GPU. */
     Viewpoints viewpoints;
     json_t *settings;
+    uint64_t settings_stamp;
     json_t *codes_seen; /* Of the warnings and notes that have been printed. */
     Journal journal;
     Plan plan;
     Outcomes outcomes;
-    uint32_t losses; /* Models that had pictures and have failed, since the last success. */
+    uint32_t setbacks; /* Models that had succeeded and have now failed, since the last success. */
     double started;
 } Batch;
 
@@ -39,10 +40,13 @@ void batch_close(Batch *batch);
 
 typedef struct Attempt {
     const Model *model;
+    FileSet earlier_files;
+    bool had_succeeded;
     uint64_t stamp; /* Taken before the model is read, so that a change meanwhile is noticed next time. */
 } Attempt;
 
-/* False if there is nothing to do for it. Otherwise one of the last three functions must follow. */
+/* Leaves the attempt's model NULL if there is nothing to do for it. Otherwise one of the last three functions must
+ * follow. False if the batch cannot go on. */
 bool batch_take_model(Batch *batch, size_t index, Attempt *attempt);
 /* Says where to read the model, and gives it an empty folder. */
 void batch_begin_attempt(const Batch *batch, Attempt *attempt, Path input, Path folder);

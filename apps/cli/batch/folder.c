@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -108,17 +109,35 @@ void folder_discard_draft(const char *draft) {
     rmdir(draft);
 }
 
-static bool loses_nothing(const char *path, const char *name, const void *folder) {
+static bool has_other_name(const char *path, const char *name, const void *wanted) {
+    (void)path;
+    return strcmp(name, wanted) != 0;
+}
+
+static bool is_among(const FileSet *files, const char *name) {
+    if (strcmp(name, CAMERAS_NAME) == 0)
+        return files->has_cameras;
+    uint32_t view = (uint32_t)strtoul(name, NULL, 10);
+    return view < files->views && !visit_view(&(Visit){"", has_other_name, name}, files, view);
+}
+
+typedef struct Destination {
+    const char *folder;
+    const FileSet *replaceable;
+} Destination;
+
+static bool loses_nothing(const char *path, const char *name, const void *context) {
+    const Destination *destination = context;
     Path target;
-    path_format(target, "%s/%s", (const char *)folder, name);
+    path_format(target, "%s/%s", destination->folder, name);
     struct stat status;
     uint64_t ours = 0, theirs = 0;
-    return lstat(target, &status) != 0 ||
+    return is_among(destination->replaceable, name) || lstat(target, &status) != 0 ||
            (S_ISREG(status.st_mode) && input_hash(path, &ours) && input_hash(target, &theirs) && ours == theirs);
 }
 
-bool folder_would_lose_files(const char *draft, const char *folder, const FileSet *files) {
-    return !visit_files(&(Visit){draft, loses_nothing, folder}, files);
+bool folder_would_lose_files(const char *draft, const char *folder, const FileSet *files, const FileSet *replaceable) {
+    return !visit_files(&(Visit){draft, loses_nothing, &(Destination){folder, replaceable}}, files);
 }
 
 static bool move_file(const char *path, const char *name, const void *folder) {

@@ -30,7 +30,7 @@ void folder_remove(const char *folder, const FileSet *files);
 void folder_name_draft(const char *out_dir, uint64_t id, Path draft);
 /* With whatever is in it. */
 void folder_discard_draft(const char *draft);
-/* Whether moving them would replace a file that has other content. */
-bool folder_would_lose_files(const char *draft, const char *folder, const FileSet *files);
+/* Whether moving them would replace a file that has other content and is not among `replaceable`. */
+bool folder_would_lose_files(const char *draft, const char *folder, const FileSet *files, const FileSet *replaceable);
 /* Into a folder that has other files. Sets errno if it fails. */
 bool folder_move_files(const char *draft, const char *folder, const FileSet *files);

@@ -5,10 +5,12 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fts.h>
+#include <iconv.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
@@ -66,27 +68,64 @@ static char *trim(char *line) {
     return line;
 }
 
+/* Windows' separators, unless a file really has that name. */
+static void turn_backslashes(char *path) {
+    char *slash = strchr(path, '\\');
+    if (slash && access(path, F_OK) != 0)
+        for (; slash; slash = strchr(slash, '\\'))
+            *slash = '/';
+}
+
 static bool add_lines(char *text, FILE *paths) {
     for (char *line; (line = strsep(&text, "\r\n"));) {
         line = trim(line);
+        turn_backslashes(line);
         if (*line && *line != '#' && !add_input(line, paths))
             return false;
     }
     return true;
 }
 
-static bool add_list(const char *list, FILE *paths) {
-    FILE *file = strcmp(list, "-") == 0 ? stdin : fopen(list, "r");
-    char *text = NULL;
-    size_t capacity = 0;
-    ssize_t length = file ? getdelim(&text, &capacity, '\0', file) : -1;
-    bool ok = length > 0 || (file && feof(file)) || fail("%s: cannot read the list: %s", list, strerror(errno));
-    if (length > 0)
-        ok = text[length - 1] ? add_lines(text, paths)
-                              : fail("%s: the list is not UTF-8 text with a path on each line; save it as that", list);
+/* As Windows PowerShell writes it. Returns what the caller frees, or NULL if it is damaged. */
+static char *from_utf16(char *bytes, size_t size) {
+    size_t room = 2 * size;
+    char *text = calloc(room + 1, 1), *end = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool is_open = (intptr_t)converter != -1, ok = is_open && text && iconv(converter, &bytes, &size, &end, &room) == 0;
+    if (is_open)
+        iconv_close(converter);
+    if (!ok)
+        free(text);
+    return ok ? text : NULL;
+}
+
+static bool add_text(const char *list, char *bytes, size_t size, FILE *paths) {
+    bool is_utf16 = strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0;
+    char *text = is_utf16 ? from_utf16(bytes, size) : strlen(bytes) == size ? strdup(bytes) : NULL;
+    bool ok = text ? add_lines(text, paths) : fail("%s: the list is not text with a path on each line", list);
     free(text);
+    return ok;
+}
+
+/* Sets errno if it fails. */
+static bool copy_stream(FILE *from, FILE *to) {
+    char block[BUFSIZ];
+    while (!feof(from) && !ferror(from) && !ferror(to))
+        fwrite(block, 1, fread(block, 1, sizeof block, from), to);
+    return !ferror(from) && !ferror(to) && fflush(to) == 0;
+}
+
+static bool add_list(const char *list, FILE *paths) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *copy = open_memstream(&bytes, &size), *file = strcmp(list, "-") == 0 ? stdin : fopen(list, "re");
+    bool ok = copy && file && copy_stream(file, copy) ? add_text(list, bytes, size, paths)
+                                                      : fail("%s: cannot read the list: %s", list, strerror(errno));
     if (file && file != stdin)
         fclose(file);
+    if (copy)
+        fclose(copy);
+    free(bytes);
     return ok;
 }
 

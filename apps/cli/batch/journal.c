@@ -50,7 +50,7 @@ static void create_folders(Path path) {
 }
 
 bool journal_open(Journal *journal, const char *folder, bool is_shared) {
-    *journal = (Journal){.folder = folder, .can_lock = true, .owners = json_object()};
+    *journal = (Journal){.folder = folder, .can_lock = true, .owners = json_object(), .places = json_object()};
     path_format(journal->path, "%s/" JOURNAL_NAME, folder);
     Path locks;
     path_format(locks, "%s/.fluence-locks", folder);
@@ -67,7 +67,10 @@ bool journal_open(Journal *journal, const char *folder, bool is_shared) {
 void journal_close(Journal *journal) {
     if (journal->locks >= 0)
         close(journal->locks);
+    if (journal->file)
+        fclose(journal->file);
     json_decref(journal->owners);
+    json_decref(journal->places);
 }
 
 /* ---- Reading ---- */
@@ -80,6 +83,7 @@ typedef struct Reader {
     json_t *json;
     Record record;
     size_t lines;   /* All that were read. */
+    off_t start;    /* Of the last. */
     off_t whole_to; /* The end of the last that had its newline. Another process may be writing the rest. */
     bool failed;
 } Reader;
@@ -91,14 +95,20 @@ static Reader reader_open(const char *path) {
     return reader;
 }
 
-static bool reader_close(Reader *reader) {
+/* Leaves its file open. */
+static bool reader_end(Reader *reader) {
     if (reader->file && ferror(reader->file))
         reader->failed = !fail("%s: cannot read the file: %s", reader->path, strerror(errno));
-    if (reader->file)
-        fclose(reader->file);
     json_decref(reader->json);
     free(reader->text);
     return !reader->failed;
+}
+
+static bool reader_close(Reader *reader) {
+    bool ok = reader_end(reader);
+    if (reader->file)
+        fclose(reader->file);
+    return ok;
 }
 
 /* A crash leaves the start of a record, or zeros. */
@@ -118,6 +128,7 @@ static bool refuse_line(const Reader *reader) {
 static bool reader_next(Reader *reader) {
     for (ssize_t length; reader->file && (length = getline(&reader->text, &reader->capacity, reader->file)) > 0;) {
         reader->lines++;
+        reader->start = reader->whole_to;
         reader->whole_to += reader->text[length - 1] == '\n' ? length : 0;
         json_decref(reader->json);
         reader->json = json_loadb(reader->text, (size_t)length, 0, NULL);
@@ -131,29 +142,55 @@ static bool reader_next(Reader *reader) {
     return false;
 }
 
-static void note_owner(const Journal *journal, const Record *record) {
+static void note_record(const Journal *journal, const Record *record, off_t start) {
     Name folded;
     name_fold(record->name, folded);
-    if (record->succeeded && !json_object_get(journal->owners, folded))
+    if (record->files.views && !json_object_get(journal->owners, folded))
         json_object_set_new(journal->owners, folded, json_integer((json_int_t)record->id));
+    json_object_set_new(journal->places, hex_from(record->id).digits, json_integer(start));
+}
+
+static bool is_same_file(FILE *first, FILE *second) {
+    struct stat a, b;
+    return first && second && fstat(fileno(first), &a) == 0 && fstat(fileno(second), &b) == 0 && a.st_ino == b.st_ino;
+}
+
+/* Goes on from the last reading, unless the journal has been replaced or edited since. */
+static void skip_known_lines(const Journal *journal, Reader *reader) {
+    if (is_same_file(journal->file, reader->file) && fseeko(reader->file, journal->read_to - 1, SEEK_SET) == 0 &&
+        getc(reader->file) == '\n') {
+        reader->whole_to = journal->read_to;
+        return;
+    }
+    json_object_clear(journal->places);
+    if (reader->file)
+        fseeko(reader->file, 0, SEEK_SET);
 }
 
 bool journal_read(Journal *journal, RecordVisitor *visit, void *user) {
     Reader reader = reader_open(journal->path);
-    struct stat status = {0};
-    if (reader.file && fstat(fileno(reader.file), &status) == 0 && status.st_ino == journal->read_inode &&
-        fseeko(reader.file, journal->read_to - 1, SEEK_SET) == 0 && getc(reader.file) == '\n')
-        reader.whole_to = journal->read_to;
-    else if (reader.file)
-        fseeko(reader.file, 0, SEEK_SET);
+    skip_known_lines(journal, &reader);
     while (reader_next(&reader)) {
-        note_owner(journal, &reader.record);
+        note_record(journal, &reader.record, reader.start);
         if (visit)
             visit(user, &reader.record);
     }
+    if (journal->file)
+        fclose(journal->file);
+    journal->file = reader.file;
     journal->read_to = reader.whole_to;
-    journal->read_inode = status.st_ino;
-    return reader_close(&reader);
+    return reader_end(&reader);
+}
+
+bool journal_recall(Journal *journal, uint64_t id, RecordVisitor *visit, void *user) {
+    if (!journal_read(journal, NULL, NULL))
+        return false;
+    const json_t *place = json_object_get(journal->places, hex_from(id).digits);
+    Reader reader = {.path = journal->path, .file = journal->file};
+    if (place && fseeko(reader.file, json_integer_value(place), SEEK_SET) == 0 && reader_next(&reader) &&
+        reader.record.id == id)
+        visit(user, &reader.record);
+    return reader_end(&reader);
 }
 
 bool journal_has_rival(const Journal *journal, const char *name, uint64_t id) {

@@ -5,6 +5,7 @@
 
 #include "batch/record.h"
 
+#include <stdio.h>
 #include <sys/types.h>
 
 #define JOURNAL_NAME "results.jsonl"
@@ -12,11 +13,14 @@
 typedef struct Journal {
     const char *folder;
     Path path;
-    int locks;      /* A file of their own, since tidying replaces the journal. */
-    bool can_lock;  /* A batch that has its folder to itself can do without. */
-    json_t *owners; /* The id of the first model that succeeded under each folded name, in the lines read so far. */
+    int locks;     /* A file of their own, since tidying replaces the journal. */
+    bool can_lock; /* A batch that has its folder to itself can do without. */
+
+    /* Of the lines read so far. */
+    json_t *owners; /* The id of the first model that had files under each folded name. */
+    json_t *places; /* Where each id's last line starts. */
     off_t read_to;
-    ino_t read_inode;
+    FILE *file; /* Kept open, so that no later journal can have its inode's number. */
 } Journal;
 
 /* Creates the folder. Close the journal either way. */
@@ -27,6 +31,8 @@ typedef void RecordVisitor(void *user, const Record *record);
 
 /* Visits the lines that are new since the last call. Skips those that a crash tore, and refuses any other stranger. */
 bool journal_read(Journal *journal, RecordVisitor *visit, void *user);
+/* Reads them too, and visits the model's last record if it has one. */
+bool journal_recall(Journal *journal, uint64_t id, RecordVisitor *visit, void *user);
 /* Whether those lines give the name to another model than `id`. */
 bool journal_has_rival(const Journal *journal, const char *name, uint64_t id);
 bool journal_append(const Journal *journal, const Record *record, json_t *details);

@@ -13,11 +13,11 @@ enum {
 
 typedef struct Planner {
     Plan *plan;
-    FILE *text;      /* Grows the plan's. */
-    json_t *indices; /* Of the models, by id. */
-    json_t *uses;    /* How many models want each folded name. */
-    json_t *settings;
-    bool failed; /* For lack of memory. */
+    FILE *text;       /* Grows the plan's. */
+    json_t *indices;  /* Of the models, by id. */
+    json_t *uses;     /* How many models want each folded name. */
+    size_t displaced; /* Models whose name the journal gives to one that is not in the list. */
+    bool failed;      /* For lack of memory. */
 } Planner;
 
 static size_t add_text(Planner *planner, const char *text) {
@@ -66,34 +66,24 @@ static bool list_models(Planner *planner) {
     return true;
 }
 
-static void recall(void *user, const Record *record) {
+static void recall_name(void *user, const Record *record) {
     Planner *planner = user;
     const json_t *index = json_object_get(planner->indices, hex_from(record->id).digits);
-    if (!index)
-        return;
-    Model *model = &planner->plan->models[json_integer_value(index)];
-    *model = (Model){.id = model->id,
-                     .path = model->path,
-                     .name = record->succeeded ? add_text(planner, record->name) : 0,
-                     .earlier_files = record->files,
-                     .had_these_settings = json_equal(record->settings, planner->settings),
-                     .earlier_stamp = record->stamp,
-                     .also_read_count = json_array_size(record->also_read)};
-    model->also_read = (size_t)ftell(planner->text);
-    for (size_t i = 0; i < model->also_read_count; i++) {
-        const char *path = json_string_value(json_array_get(record->also_read, i));
-        add_text(planner, path ? path : "");
-    }
+    if (index)
+        planner->plan->models[json_integer_value(index)].name =
+            record->files.views ? add_text(planner, record->name) : 0;
 }
 
 /* The stem if no other model wants it. Otherwise all that do get a suffix, so no name depends on the list's order. */
 static void choose_name(Planner *planner, Model *model, const Journal *journal) {
     Name stem, name;
     name_from_path(text_at(planner, model->path), stem);
-    if (use_name(planner, stem, 0) == 1 && !journal_has_rival(journal, stem, model->id)) {
+    bool is_alone = use_name(planner, stem, 0) == 1;
+    if (is_alone && !journal_has_rival(journal, stem, model->id)) {
         model->name = add_text(planner, stem);
         return;
     }
+    planner->displaced += is_alone;
     const int longest = LONGEST_STEM + MB_LEN_MAX;
     snprintf(name, sizeof name, "%.*s-%.*s", longest, stem, SUFFIX_DIGITS, hex_from(model->id).digits);
     if (use_name(planner, name, 1) > 1 || journal_has_rival(journal, name, model->id))
@@ -113,15 +103,20 @@ static void name_models(Planner *planner, const Journal *journal, Shard shard) {
             plan->models[kept++] = plan->models[i];
     }
     plan->count = kept;
+    if (planner->displaced)
+        print_line(stderr, "note: ",
+                   "%s gives the names of %zu of these models to files at other paths, so they get new folders; if "
+                   "they have only moved, stop, and move them back",
+                   journal->path, planner->displaced);
 }
 
-bool plan_make(Plan *plan, const Options *options, json_t *settings, Journal *journal) {
+bool plan_make(Plan *plan, const Options *options, Journal *journal) {
     *plan = (Plan){0};
-    Planner planner = {plan, open_memstream(&plan->text, &plan->text_size), json_object(), json_object(), settings,
-                       false};
+    Planner planner = {plan, open_memstream(&plan->text, &plan->text_size), json_object(), json_object(), 0, false};
     if (!planner.text)
         return fail("out of memory");
-    bool ok = inputs_gather(options, planner.text) && list_models(&planner) && journal_read(journal, recall, &planner);
+    bool ok =
+        inputs_gather(options, planner.text) && list_models(&planner) && journal_read(journal, recall_name, &planner);
     if (ok)
         name_models(&planner, journal, options->batch.shard);
     json_decref(planner.indices);
@@ -133,18 +128,4 @@ bool plan_make(Plan *plan, const Options *options, json_t *settings, Journal *jo
 void plan_release(Plan *plan) {
     free(plan->models);
     free(plan->text);
-}
-
-bool plan_is_current(const Plan *plan, const Model *model, const char *out_dir) {
-    if (!model->had_these_settings)
-        return false;
-    uint64_t stamp = input_stamp(plan->text + model->path, 0);
-    /* Models are often deleted once they are rendered, and rendering them again could only lose the pictures. */
-    bool is_gone = stamp == 0;
-    const char *path = plan->text + model->also_read;
-    for (size_t i = 0; i < model->also_read_count; i++, path += strlen(path) + 1)
-        stamp = input_stamp(path, stamp);
-    Path folder;
-    path_format(folder, "%s/%s", out_dir, plan->text + model->name);
-    return (is_gone || stamp == model->earlier_stamp) && folder_holds(folder, &model->earlier_files);
 }

@@ -19,6 +19,10 @@ Hex hex_from(uint64_t value) {
     return hex;
 }
 
+uint64_t hex_value(const char *digits) {
+    return digits ? strtoull(digits, NULL, 16) : 0;
+}
+
 static uint32_t read_layers(const json_t *names) {
     uint32_t layers = 0;
     for (size_t i = 0; i < json_array_size(names); i++) {
@@ -50,11 +54,12 @@ bool record_read(json_t *line, Record *record) {
                     "input", &record->input, "id", &id, "settings", &record->settings, "stamp", &stamp, "also_read",
                     &record->also_read) != 0)
         return false;
-    record->id = strtoull(id, NULL, 16);
-    record->stamp = strtoull(stamp, NULL, 16);
+    record->id = hex_value(id);
+    record->stamp = hex_value(stamp);
     record->succeeded = strcmp(status, "ok") == 0;
+    json_t *files = json_object_get(line, "files");
     return version == RECORD_VERSION && name_is_safe(record->name) &&
-           (!record->succeeded || read_files(json_object_get(line, "files"), &record->files));
+           (files ? read_files(files, &record->files) : !record->succeeded);
 }
 
 static json_t *files_to_json(const FileSet *files) {
@@ -74,7 +79,7 @@ char *record_write(const Record *record, json_t *details) {
                              record->succeeded ? "ok" : "failed", "input", json_from_text(record->input));
     int failed = json_object_update(line, details);
     failed |= json_object_update_new(line, json_pack("{so* ss ss sO ss ss sO*}", "files",
-                                                     record->succeeded ? files_to_json(&record->files) : NULL,
+                                                     record->files.views ? files_to_json(&record->files) : NULL,
                                                      "finished", when, "fluence", fluence_version(), "settings",
                                                      record->settings, "id", hex_from(record->id).digits, "stamp",
                                                      hex_from(record->stamp).digits, "also_read", record->also_read));

@@ -15,9 +15,9 @@ typedef struct Record {
     const char *name, *input;
     bool succeeded;
     json_t *settings;
-    uint64_t stamp;    /* Of the input, and then of each of the next. */
-    json_t *also_read; /* An array of paths, or NULL. */
-    FileSet files;
+    uint64_t stamp;    /* Of the input. */
+    json_t *also_read; /* The stamps of its other sources by their paths, or NULL. */
+    FileSet files;     /* After a failure, those of an earlier success. */
 } Record;
 
 /* A hash as 16 digits. JSON's numbers cannot hold one. */
@@ -26,6 +26,8 @@ typedef struct Hex {
 } Hex;
 
 Hex hex_from(uint64_t value);
+/* 0 for NULL. */
+uint64_t hex_value(const char *digits);
 
 /* False unless `line` is a sound record of this version. The record points into it. */
 bool record_read(json_t *line, Record *record);

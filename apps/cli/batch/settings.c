@@ -9,17 +9,23 @@
 #include <errno.h>
 #include <string.h>
 
+static bool must_be_file(const Options *options, const char *value) {
+    return value == options->scene.environment.file || value == options->batch.views_file ||
+           value == options->camera_file;
+}
+
+static bool may_be_file(const Options *options, const char *value) {
+    return value && (must_be_file(options, value) || value == options->frame.camera.lens_file);
+}
+
 static json_t *describe_value(const Options *options, const GivenFlag *given) {
     const char *value = given->value;
     if (!value)
         return json_true();
-    bool is_file =
-        value == options->scene.environment.file || value == options->batch.views_file || value == options->camera_file;
-    bool may_be_file = value == options->frame.camera.lens_file;
     uint64_t hash = 0;
-    if ((is_file || may_be_file) && input_hash(value, &hash))
+    if (may_be_file(options, value) && input_hash(value, &hash))
         return json_pack("{ss}", "content", hex_from(hash).digits);
-    if (!is_file)
+    if (!must_be_file(options, value))
         return json_from_text(value);
     (void)fail("%s: cannot read the file of %s: %s", value, given->flag->name, strerror(errno));
     return NULL;
@@ -35,4 +41,12 @@ json_t *settings_describe(const Options *options) {
         }
     }
     return settings;
+}
+
+uint64_t settings_stamp(const Options *options) {
+    uint64_t stamp = 0;
+    for (const GivenFlag *given = options->given; given->flag; given++)
+        if (may_be_file(options, given->value))
+            stamp = input_stamp(given->value, stamp);
+    return stamp;
 }

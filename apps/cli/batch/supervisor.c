@@ -103,6 +103,13 @@ static bool dispatch(Supervisor *supervisor, Slot *slot) {
     return true;
 }
 
+/* NULL if no model is to be dealt now. */
+static Slot *find_room(Supervisor *supervisor) {
+    Slot *slot = find_slot(supervisor, SLOT_FREE);
+    bool is_dealing = !supervisor->is_dealt_out && !supervisor->is_trial && !find_slot(supervisor, SLOT_SUSPECT);
+    return is_dealing && slot && slot < supervisor->slots + lane_count(supervisor) ? slot : NULL;
+}
+
 static bool fill_lanes(Supervisor *supervisor) {
     Slot *suspect = find_slot(supervisor, SLOT_SUSPECT);
     if (suspect || supervisor->is_trial) {
@@ -114,19 +121,13 @@ static bool fill_lanes(Supervisor *supervisor) {
             return dispatch(supervisor, suspect);
     }
     /* One at a time, so that a long run of finished models does not leave the running ones unwatched. */
-    Slot *slot = find_slot(supervisor, SLOT_FREE);
-    if (supervisor->is_dealt_out || !slot || slot >= supervisor->slots + lane_count(supervisor))
+    Slot *slot = find_room(supervisor);
+    if (!slot)
         return true;
     size_t index = 0;
     supervisor->is_dealt_out = !supervisor->dealer->next(supervisor->dealer, &index);
-    return supervisor->is_dealt_out || !batch_take_model(supervisor->batch, index, &slot->attempt) ||
-           dispatch(supervisor, slot);
-}
-
-static bool has_room(Supervisor *supervisor) {
-    const Slot *slot = find_slot(supervisor, SLOT_FREE);
-    return slot && slot < supervisor->slots + lane_count(supervisor) && !supervisor->is_dealt_out &&
-           !supervisor->is_trial && !find_slot(supervisor, SLOT_SUSPECT);
+    return supervisor->is_dealt_out || (batch_take_model(supervisor->batch, index, &slot->attempt) &&
+                                        (!slot->attempt.model || dispatch(supervisor, slot)));
 }
 
 /* ---- Taking back ---- */
@@ -138,7 +139,7 @@ static bool take_reply(Supervisor *supervisor) {
     slot->seconds_stalled = 0;
     if (reply->event == EVENT_PROGRESS || slot->state != SLOT_RUNNING)
         return true;
-    bool may_be_innocent = reply->event == EVENT_NO_DEVICE ||
+    bool may_be_innocent = reply->event == EVENT_BLOCKED ||
                            (reply->event == EVENT_FAILED_ON_DEVICE && reply->is_on_gpu) ||
                            (reply->event != EVENT_DONE && slot->had_company && strstr(reply->details, "out of memory"));
     if (may_be_innocent && !supervisor->is_trial) {
@@ -146,11 +147,11 @@ static bool take_reply(Supervisor *supervisor) {
         return true;
     }
     json_t *details = json_loads(reply->details, 0, NULL);
-    bool ok = reply->event == EVENT_NO_DEVICE
+    bool ok = reply->event == EVENT_BLOCKED
                   ? fail("%s", json_string_value(json_object_get(details, "error")))
                   : batch_conclude(supervisor->batch, &slot->attempt, reply->event == EVENT_DONE ? &reply->files : NULL,
                                    details);
-    slot->state = reply->event == EVENT_NO_DEVICE ? SLOT_SUSPECT : SLOT_FREE;
+    slot->state = reply->event == EVENT_BLOCKED ? SLOT_SUSPECT : SLOT_FREE;
     json_decref(details);
     return ok;
 }
@@ -227,7 +228,7 @@ static bool step(Supervisor *supervisor) {
     if (!find_slot(supervisor, SLOT_RUNNING))
         return true;
     Arrival arrival =
-        process_wait(&supervisor->worker, has_room(supervisor) ? 0 : TICK_MILLISECONDS, &supervisor->reply);
+        process_wait(&supervisor->worker, find_room(supervisor) ? 0 : TICK_MILLISECONDS, &supervisor->reply);
     return arrival == ARRIVAL_NONE || (arrival == ARRIVAL_REPLY ? take_reply(supervisor) : take_death(supervisor));
 }
 

@@ -4,6 +4,7 @@
 #include "json.h"
 #include "progress.h"
 
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -98,6 +99,20 @@ static bool write_cameras(Job *job) {
            fluence_write_cameras(path, job->cameras, job->names, job->files.views, job->report);
 }
 
+/* The first lane to get here decodes it for all. */
+static bool share_sky(fluence_scene_options *options, fluence_report *report) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static fluence_sky *sky;
+    if (options->environment.kind != FLUENCE_ENVIRONMENT_FILE)
+        return true;
+    pthread_mutex_lock(&lock);
+    if (!sky)
+        sky = fluence_sky_load(options->environment.file, options->threads, report);
+    options->environment.sky = sky;
+    pthread_mutex_unlock(&lock);
+    return options->environment.sky != NULL;
+}
+
 static Event run_job(Job *job) {
     Lane *lane = job->lane;
     const Options *options = lane->viewpoints->options;
@@ -107,18 +122,32 @@ static Event run_job(Job *job) {
 
     /* First, so that the GPU starts while the scene loads. */
     if (!lane->renderer && !(lane->renderer = fluence_renderer_create(&lane->task.renderer, job->report)))
-        return EVENT_NO_DEVICE;
-    job->scene = fluence_scene_load(lane->task.input, &options->scene, job->report);
+        return EVENT_BLOCKED;
+    fluence_scene_options loading = options->scene;
+    if (!share_sky(&loading, job->report))
+        return EVENT_BLOCKED;
+    job->scene = fluence_scene_load(lane->task.input, &loading, job->report);
     job->loaded = job->prepared = monotonic_seconds();
     if (!job->scene || !place_views(job) || !fluence_check_image(job->scene, &frame, job->views[0].image, job->report))
         return EVENT_FAILED;
     bool ok = fluence_renderer_set_scene(lane->renderer, job->scene, job->report);
     job->prepared = monotonic_seconds();
     if (!ok)
-        return fluence_renderer_stats(lane->renderer).device ? EVENT_FAILED_ON_DEVICE : EVENT_NO_DEVICE;
+        return fluence_renderer_stats(lane->renderer).device ? EVENT_FAILED_ON_DEVICE : EVENT_BLOCKED;
     if (!fluence_render_views(lane->renderer, &frame, &options->output, job->views, job->files.views, job->report))
         return EVENT_FAILED_ON_DEVICE;
     return write_cameras(job) ? EVENT_DONE : EVENT_FAILED;
+}
+
+/* A report has only the text of a system's error. */
+static bool has_no_room(const Job *job) {
+    static const int CAUSES[] = {ENOSPC, EDQUOT, EFBIG, EROFS};
+    const char *error = fluence_report_error(job->report), *folder = job->lane->task.folder;
+    bool is_about_output = error && strncmp(error, folder, strlen(folder)) == 0;
+    for (size_t i = 0; is_about_output && i < sizeof CAUSES / sizeof *CAUSES; i++)
+        if (strstr(error, strerror(CAUSES[i])))
+            return true;
+    return false;
 }
 
 /* ---- What the record says of it ---- */
@@ -167,7 +196,8 @@ static json_t *describe(const Job *job, Event event) {
     json_t *details = event == EVENT_DONE ? describe_success(job)
                                           : json_pack("{so}", "error", json_from_text(error ? error : "out of memory"));
     json_t *warnings = json_from_messages(job->report, FLUENCE_WARNING);
-    drop_folder(json_object_get(details, "error"), job->lane->task.folder);
+    if (event != EVENT_BLOCKED)
+        drop_folder(json_object_get(details, "error"), job->lane->task.folder);
     for (size_t i = 0; i < json_array_size(warnings); i++)
         drop_folder(json_object_get(json_array_get(warnings, i), "message"), job->lane->task.folder);
     json_object_set_new(details, "warnings", warnings);
@@ -197,6 +227,8 @@ static void do_task(Lane *lane) {
     if (!job.report)
         _Exit(EXIT_FAILURE);
     Event event = run_job(&job);
+    if (has_no_room(&job))
+        event = EVENT_BLOCKED;
     job.finished = monotonic_seconds();
     json_t *details = describe(&job, event);
     lane->reply.files = job.files;

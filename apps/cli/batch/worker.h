@@ -21,7 +21,7 @@ typedef enum Event {
     EVENT_DONE,
     EVENT_FAILED,
     EVENT_FAILED_ON_DEVICE, /* Other lanes may have taken its memory, and a GPU may be unusable until a restart. */
-    EVENT_NO_DEVICE
+    EVENT_BLOCKED           /* By what would stop any model: the device, the sky or a full disk. */
 } Event;
 
 enum {
