@@ -5,6 +5,7 @@ frame = fluence.render("model.glb", spp=64)
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -12,14 +13,30 @@ from ._calls import FluenceError, FluenceWarning, decode
 from ._native import LAYER_BITS, library
 from ._options import FrameOptions, Given, Progress, RendererOptions, RenderOptions, SceneOptions, frame_struct
 from ._values import StrPath
-from .arrays import Material, Mesh, Texture
-from .camera import Camera, TracedCamera
-from .frame import Frame, Stats, Views
 from .renderer import Device, Renderer, devices
-from .scene import Scene, Source
+from .scene import Scene
+from .sky import Sky
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+    from .arrays import Material, Mesh, Texture
+    from .camera import Camera
+    from .frame import Frame, Stats, TracedCamera, Views
+    from .scene import Source
+else:
+    # These need NumPy or dataclasses, whose import can wait until the device is starting and the scene is loading.
+    _LATER = {"arrays": "Material Mesh Texture", "camera": "Camera", "frame": "Frame Stats TracedCamera Views"}
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATER.items():
+            if name in names.split():
+                return getattr(importlib.import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Camera",
@@ -32,6 +49,7 @@ __all__ = [
     "Progress",
     "Renderer",
     "Scene",
+    "Sky",
     "Stats",
     "Texture",
     "TracedCamera",

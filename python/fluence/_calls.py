@@ -1,11 +1,12 @@
 """Calls into the library: its reports become exceptions and warnings, and Ctrl-C does not wait for it."""
 
 import ctypes
-import inspect
-import logging
+import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable
+from types import FrameType
 from typing import Any, NoReturn, TypeVar
 
 from ._native import ENUMS, library
@@ -27,25 +28,52 @@ def decode(text: bytes) -> str:
     return text.decode(errors="replace")
 
 
+class _Process:
+    """The library's threads and its GPU do not survive a fork, and a child that used them would hang."""
+
+    user = 0  # The id of the process that first called the library.
+
+    @classmethod
+    def claim(cls) -> None:
+        cls.user = cls.user or os.getpid()
+        if cls.user != os.getpid():
+            raise RuntimeError(
+                "this process was forked from one that had used fluence; start it with multiprocessing's "
+                "'spawn' or 'forkserver' method, or fork before the first scene or renderer is made"
+            )
+
+
 class Handle:
-    """Owns a C object, which lasts while any thread holds this."""
+    """Owns a C object, which lasts while any thread holds this, and keeps alive another that the object needs."""
 
-    def __init__(self, pointer: int, destroy: Callable[[int], None]) -> None:
-        self.pointer, self._destroy = pointer, destroy
+    def __init__(self, pointer: int, destroy: Callable[[int], None], needs: "Handle | None" = None) -> None:
+        self.pointer, self._destroy, self._needs, self._process = pointer, destroy, needs, os.getpid()
 
-    def close(self) -> None:
+    def close(self, this_process: Callable[[], int] = os.getpid) -> None:
+        """The default argument outlasts this module's names when Python exits."""
         pointer, self.pointer = self.pointer, 0
-        if pointer:
+        if pointer and self._process == this_process():
             self._destroy(pointer)
 
     __del__ = close
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("scenes and renderers cannot be copied or pickled; make them in the process that uses them")
+        raise TypeError(
+            "skies, scenes and renderers cannot be copied or pickled; make them in the process that uses them"
+        )
+
+
+def _log(note: str) -> None:
+    """A program that has not imported logging has not asked for notes."""
+    if "logging" in sys.modules:
+        import logging
+
+        logging.getLogger("fluence").info("%s", note)
 
 
 def _levels_to_caller() -> int:
-    frame, levels = inspect.currentframe(), 0
+    frame: FrameType | None = sys._getframe()
+    levels = 0
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, levels = frame.f_back, levels + 1
     return levels
@@ -55,6 +83,7 @@ class Call:
     """One piece of work: its report, and the flag that cancels it."""
 
     def __init__(self, strict: bool) -> None:
+        _Process.claim()
         self.cancelled = ctypes.c_int()
         self.failure: BaseException | None = None
         self._report = Handle(library.fluence_report_create(strict), library.fluence_report_destroy)
@@ -104,7 +133,7 @@ class Call:
         for index in range(library.fluence_report_message_count(self._report.pointer)):
             message = library.fluence_report_message(self._report.pointer, index)
             if message.kind == ENUMS[""]["note"]:
-                logging.getLogger("fluence").info("%s", decode(message.text))
+                _log(decode(message.text))
                 continue
             warning = FluenceWarning(decode(message.text))
             warning.code = decode(message.code)

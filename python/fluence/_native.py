@@ -1,6 +1,7 @@
 """The C API, declared for ctypes under its own names. A test holds each declaration here to the headers."""
 
 import ctypes
+import os
 from ctypes import (
     CFUNCTYPE,
     POINTER,
@@ -15,7 +16,6 @@ from ctypes import (
     c_uint64,
     c_void_p,
 )
-from pathlib import Path
 from typing import Any
 
 NO_TEXTURE = 0xFFFFFFFF
@@ -80,6 +80,7 @@ Environment = _struct(
     (c_float * 3, "color"),
     (c_bool, "has_strength has_rotation"),
     (c_float, "strength rotation"),
+    (c_void_p, "sky"),
 )
 SceneOptions = _struct(
     "scene_options",
@@ -231,7 +232,7 @@ CameraInfo = _struct(
 )
 View = _struct("view", (CameraOptions, "camera"), (c_char_p, "image"), (c_void_p, "rgba"), (CameraInfo, "traced"))
 
-# The result, then the parameters. Reports, scenes and renderers are opaque.
+# The result, then the parameters. Reports, skies, scenes and renderers are opaque.
 FUNCTIONS: dict[str, list[Any]] = {
     "version": [c_char_p],
     "cancel_when_set": [c_bool, c_void_p],
@@ -242,6 +243,8 @@ FUNCTIONS: dict[str, list[Any]] = {
     "report_message_count": [c_size_t, c_void_p],
     "report_message": [Message, c_void_p, c_size_t],
     "default_material": [Material],
+    "sky_load": [c_void_p, c_char_p, c_uint32, c_void_p],
+    "sky_destroy": [None, c_void_p],
     "scene_load": [c_void_p, c_char_p, POINTER(SceneOptions), c_void_p],
     "scene_from_memory": [c_void_p, c_void_p, c_size_t, c_char_p, POINTER(SceneOptions), c_void_p],
     "scene_from_arrays": [c_void_p, POINTER(Arrays), POINTER(SceneOptions), c_void_p],
@@ -275,8 +278,8 @@ FUNCTIONS: dict[str, list[Any]] = {
     "write_layers": [c_bool, c_void_p, c_char_p, c_void_p],
 }
 
-# CDLL releases the GIL for each call.
-library = ctypes.CDLL(str(Path(__file__).with_name("libfluence.so")))
+# CDLL releases the GIL for each call. Importing pathlib would take longer than all of this file.
+library = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "libfluence.so"))  # noqa: PTH118, PTH120
 for _name, (_result, *_parameters) in FUNCTIONS.items():
     _function = getattr(library, f"fluence_{_name}")
     _function.restype, _function.argtypes = _result, _parameters

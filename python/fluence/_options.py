@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from . import _native
 from ._values import StrPath, choice, name_or_index, number, numbers, positive, text, texts, whole
+from .sky import Sky
 
 
 class Progress(NamedTuple):
@@ -21,7 +22,7 @@ class CommonOptions(TypedDict, total=False):
 
 
 class SceneOptions(CommonOptions, total=False):
-    env: StrPath | Sequence[float] | None
+    env: Sky | StrPath | Sequence[float] | None
     env_strength: float | None
     env_rotation: float | None
     light_scale: float | None
@@ -91,21 +92,23 @@ class Given:
 
 def _environment(given: Given) -> Any:
     kinds = _native.ENUMS["environment"]
-    sky = _native.Environment(
+    environment = _native.Environment(
         has_strength="env_strength" in given,
         strength=given.read("env_strength", number),
         has_rotation="env_rotation" in given,
         rotation=given.read("env_rotation", number),
     )
     if "env" not in given:
-        return sky
-    if not isinstance(given["env"], str | os.PathLike):
-        sky.kind, sky.color = kinds["color"], given.read("env", numbers, 3)
+        return environment
+    if isinstance(given["env"], Sky):
+        environment.kind, environment.sky = kinds["file"], given["env"]._handle.pointer
+    elif not isinstance(given["env"], str | os.PathLike):
+        environment.kind, environment.color = kinds["color"], given.read("env", numbers, 3)
     elif given["env"] in ("studio", "none"):
-        sky.kind = kinds[given["env"]]
+        environment.kind = kinds[given["env"]]
     else:
-        sky.kind, sky.file = kinds["file"], given.read("env", text)
-    return sky
+        environment.kind, environment.file = kinds["file"], given.read("env", text)
+    return environment
 
 
 def scene_struct(given: Given) -> Any:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._values import affine, array, choice, number, numbers, whole
+from ._ndarrays import affine, array
+from ._values import choice, number, numbers, whole
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,16 @@
-"""Cameras as they are asked for, and as they were traced."""
+"""Cameras as they are asked for."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._options import Given
-from ._values import StrPath, affine, array, choice, name_or_index, number, numbers, positive, text, whole
+from ._values import StrPath, choice, name_or_index, number, numbers, positive, text, whole
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,14 +32,10 @@ class Camera:
     units_per_meter: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class TracedCamera:
-    pose: NDArray[np.float64]  # Camera to world, 4x4, in OpenGL's axes.
-    intrinsics: tuple[float, float, float, float]  # Zeros if it is orthographic.
-
-
 def _pose(name: str, value: ArrayLike) -> tuple[tuple[float, ...], ...]:
-    return tuple(map(tuple, affine(name, array(name, value, np.float64, (3, 4), (4, 4))).tolist()))
+    from ._ndarrays import affine, array
+
+    return tuple(map(tuple, affine(name, array(name, value, float, (3, 4), (4, 4))).tolist()))
 
 
 def camera_struct(camera: Camera) -> Any:
@@ -67,9 +65,3 @@ def camera_struct(camera: Camera) -> Any:
     elif camera.lens is not None:
         options.lens, options.lens_file = _native.ENUMS["lens"]["real"], given.read("lens", text)
     return options
-
-
-def traced_camera(info: Any) -> TracedCamera:
-    pose, k = np.eye(4), info.intrinsics
-    pose[:3] = np.frombuffer(info.pose).reshape(3, 4)
-    return TracedCamera(pose, (k.fx, k.fy, k.cx, k.cy))

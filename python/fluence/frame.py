@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 
 from ._calls import Call, decode
 from ._native import ENUMS, LAYER_BITS, LAYERS, library
-from .camera import TracedCamera, traced_camera
+
+
+@dataclass(frozen=True, eq=False)
+class TracedCamera:
+    pose: NDArray[np.float64]  # Camera to world, 4x4, in OpenGL's axes.
+    intrinsics: tuple[float, float, float, float]  # Zeros if it is orthographic.
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,12 @@ class Views:
     rgba: NDArray[np.float32]  # (views, height, width, 4): linear and premultiplied. Empty if they went to files.
     cameras: list[TracedCamera]
     stats: Stats
+
+
+def traced_camera(info: Any) -> TracedCamera:
+    pose, k = np.eye(4), info.intrinsics
+    pose[:3] = np.frombuffer(info.pose).reshape(3, 4)
+    return TracedCamera(pose, (k.fx, k.fy, k.cx, k.cy))
 
 
 def read_stats(renderer: int) -> Stats:

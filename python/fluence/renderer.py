@@ -9,19 +9,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
-import numpy as np
-
 from . import _native
 from ._calls import Call, Handle, decode
 from ._native import library
 from ._options import FrameOptions, Given, Progress, RendererOptions, frame_struct, output_struct, renderer_struct
 from ._values import StrPath, texts
-from .camera import Camera, camera_struct, traced_camera
-from .frame import Frame, Views, read_frame, read_stats
 from .scene import Scene
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
+
+    from .camera import Camera
+    from .frame import Frame, Views
 
 T = TypeVar("T")
 
@@ -109,6 +108,9 @@ class Renderer:
         **options: Unpack[FrameOptions],
     ) -> Frame:
         """Renders one frame, and also writes it, with its layers, to each file of `out`."""
+        from .camera import Camera, camera_struct
+        from .frame import read_frame
+
         job = _Job(self._strict, scene, Given(options, FrameOptions), out)
         job.frame.camera = camera_struct(Camera() if camera is None else camera)
 
@@ -134,6 +136,11 @@ class Renderer:
         **options: Unpack[FrameOptions],
     ) -> Views:
         """Renders from each camera, faster than one at a time: to a file each if `out` is given, or to one array."""
+        import numpy as np
+
+        from .camera import camera_struct
+        from .frame import Views, read_stats, traced_camera
+
         job = _Job(self._strict, scene, Given(options, FrameOptions), out)
         structs = [camera_struct(camera) for camera in cameras]
         if not structs:

@@ -2,22 +2,42 @@
 
 from __future__ import annotations
 
+import importlib
 import os
-from collections.abc import Iterable
+import sys
+import threading
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from ._calls import Call, Handle, decode
 from ._native import library
 from ._options import Given, SceneOptions, scene_struct
 from ._values import StrPath, text
-from .arrays import Mesh, Packed
+from .sky import Sky
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-Source = StrPath | bytes | bytearray | memoryview | Mesh | Iterable[Mesh]
+    from .arrays import Mesh
+
+    Source = StrPath | bytes | bytearray | memoryview | Mesh | Iterable[Mesh]
+
+
+def _import_the_rest() -> None:
+    for module in (".camera", ".frame"):
+        importlib.import_module(module, __package__)
+
+
+def _load_while_importing(call: Call, load: Callable[[], Handle]) -> Handle:
+    """NumPy takes as long to import as a model does to load. On a thread, Ctrl-C cannot leave it half imported."""
+    if "numpy" in sys.modules:
+        return call.run(load)
+    importer = threading.Thread(target=_import_the_rest, name="fluence-import")
+    importer.start()
+    try:
+        return call.run(load)
+    finally:
+        importer.join()
 
 
 def _load(call: Call, source: Source, options: Any) -> int:
@@ -26,6 +46,8 @@ def _load(call: Call, source: Source, options: Any) -> int:
     if isinstance(source, (bytes, bytearray, memoryview)):
         contents = bytes(source)
         return int(call.check(library.fluence_scene_from_memory, contents, len(contents), None, options))
+    from .arrays import Packed
+
     packed = Packed(list(source) if isinstance(source, Iterable) else [source])
     return int(call.check(library.fluence_scene_from_arrays, packed.struct, options))
 
@@ -39,7 +61,12 @@ class Scene:
     def __init__(self, source: Source, /, **options: Unpack[SceneOptions]) -> None:
         given = Given(options, SceneOptions)
         struct, call = scene_struct(given), Call(given.switch("strict"))
-        handle = call.run(lambda: Handle(_load(call, source, struct), library.fluence_scene_destroy))
+        sky = env._handle if isinstance(env := options.get("env"), Sky) else None
+        handle = _load_while_importing(
+            call, lambda: Handle(_load(call, source, struct), library.fluence_scene_destroy, needs=sky)
+        )
+        import numpy as np
+
         info = library.fluence_scene_describe(handle.pointer)
         self._handle: Handle | None = handle
         self._has_uvs = given.switch("keep_uvs") or info.path == b"arrays"

@@ -38,6 +38,12 @@ def square_glb(roughness=0.5):
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
+def write_sky(path):
+    """4x2, with one bright texel."""
+    texels = bytes([128, 96, 64, 134] + [64, 96, 128, 128] * 7)
+    Path(path).write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + texels)
+
+
 class InFolder(unittest.TestCase):
     """Starts each test in a new folder that holds model.glb."""
 

@@ -160,6 +160,33 @@ class Lifetimes(InFolder):
                 render()
             self.assert_still_renders()
 
+    def test_a_forked_child_works_or_says_why_not(self):
+        code = """
+import multiprocessing, fluence
+def job():
+    return fluence.render("model.glb", res=(8, 8), spp=1, out="a.exr").stats.spp
+for _ in range(2):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        print(pool.apply(job), job())
+"""
+        ended = subprocess.run([sys.executable, "-B", "-c", code], capture_output=True, text=True, timeout=PATIENCE)
+        self.assertEqual(ended.stdout, "1 1\n")
+        self.assertIn("'spawn'", ended.stderr)
+
+    def test_nothing_slow_is_imported_before_the_device_starts(self):
+        code = """
+import sys
+before = set(sys.modules)
+import fluence
+renderer = fluence.Renderer()
+assert not {"numpy", "dataclasses", "logging", "pathlib"} & (sys.modules.keys() - before)
+camera = fluence.Camera(eye=(0, 0, 3))
+assert "numpy" not in sys.modules
+assert renderer.render(fluence.Scene("model.glb", env=(1, 1, 1)), camera, res=(8, 4), spp=1).alpha.shape == (4, 8)
+from fluence import *
+"""
+        subprocess.run([sys.executable, "-B", "-c", code], check=True, timeout=PATIENCE)
+
     def test_a_process_ends_cleanly(self):
         start = "import fluence, os, signal, threading\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
         cases = [

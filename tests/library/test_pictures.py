@@ -3,10 +3,11 @@ import re
 import subprocess
 import warnings
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from models import INDICES, POSITIONS, ROOT, SMALL, UVS, InFolder, square_glb
+from models import INDICES, POSITIONS, ROOT, SMALL, UVS, InFolder, square_glb, write_sky
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fluence
@@ -104,6 +105,18 @@ class Pictures(InFolder):
             frame = renderer.render(fluence.Scene("model.glb", env=[level] * 3), **SMALL)
             assert_allclose(frame.color[0, 0], level, rtol=1e-5)
 
+    def test_a_sky_is_read_once_and_outlasts_its_name(self):
+        write_sky("sky.hdr")
+        cases = [{}, {"env_rotation": 70}, {"env_strength": 3}, {}]
+        expected = [fluence.render("model.glb", env="sky.hdr", **case, **SMALL).color for case in cases]
+        sky = fluence.Sky(Path("sky.hdr"))
+        Path("sky.hdr").unlink()
+        scenes = [fluence.Scene("model.glb", env=sky, **case) for case in cases]
+        del sky
+        with ThreadPoolExecutor() as pool:
+            assert_array_equal(list(pool.map(lambda scene: fluence.render(scene, **SMALL).color, scenes)), expected)
+        self.assertRaisesRegex(fluence.FluenceError, "sky.hdr: cannot read", fluence.Sky, "sky.hdr")
+
     def test_warnings_point_at_the_caller(self):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
@@ -115,6 +128,7 @@ class Pictures(InFolder):
     def test_the_manuals_examples(self):
         examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
         names = {}
+        write_sky("sky.hdr")
         exec("\n".join(examples), names)
         self.assertEqual(names["views"].rgba.shape, (8, 128, 128, 4))
         self.assertTrue(Path("set/007.depth.npy").exists())
