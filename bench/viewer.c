@@ -1,6 +1,6 @@
 /* viewer_speed SCENE... [FLAG...]: the viewer's render thread without its window. It takes the flags of `fluence view`.
  * Prints the time from a camera move to its picture in host memory, in the last scene, and the memory in use while
- * it switches among them all. */
+ * it switches among them all, 200 times or as often as the variable SWITCHES says. */
 #include "cli/cameras.h"
 #include "cli/progress.h"
 #include "viewer/engine.h"
@@ -12,8 +12,8 @@
 enum {
     MOVES = 21,
     WARM_UP_MOVES = 3,
-    SWITCHES = 200,
-    SWITCHES_A_LINE = 40
+    USUAL_SWITCHES = 200,
+    MEMORY_LINES = 5
 };
 
 static const double MOST_FULL_SIZE_SECONDS = 10;
@@ -106,10 +106,12 @@ static double resident_megabytes(void) {
 /* Round all the scenes that were named. */
 static void watch_switches(Engine *engine, const Options *options, Settings *settings) {
     const PathList *scenes = &options->arguments;
-    for (size_t count = 1; count <= SWITCHES; count++) {
+    const char *asked = getenv("SWITCHES");
+    size_t switches = asked ? strtoul(asked, NULL, 10) : USUAL_SWITCHES;
+    for (size_t count = 1; count <= switches; count++) {
         settings_open_scene(settings, options, scenes->paths[(count - 1) % scenes->count]);
         uint64_t on_gpu = await_picture(engine, settings, 0)->stats.peak_device_bytes;
-        if (count % SWITCHES_A_LINE == 0)
+        if (count * MEMORY_LINES % switches < MEMORY_LINES)
             printf("after %3zu scene switches: %.0f MB resident, and a peak of %.0f MB on a GPU\n", count,
                    resident_megabytes(), 1e-6 * (double)on_gpu);
     }

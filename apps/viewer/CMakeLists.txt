@@ -7,8 +7,8 @@ if(NOT VIEWER_STB_FOUND)
 endif()
 
 # All that needs no window, for the tests and the benchmark too.
-add_library(fluence_viewer_engine STATIC command.c controller.c engine.c false_color.c names.c pace.c refiner.c save.c
-                                         settings.c stage.c)
+add_library(fluence_viewer_engine STATIC autosave.c command.c controller.c engine.c false_color.c names.c negative.c
+                                         pace.c refiner.c save.c settings.c stage.c)
 target_include_directories(fluence_viewer_engine PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(fluence_viewer_engine PUBLIC fluence_options Threads::Threads m PRIVATE PkgConfig::VIEWER_STB)
 
@@ -20,8 +20,8 @@ if(NOT FLUENCE_VIEWER OR NOT WINDOW_FOUND)
   return()
 endif()
 
-add_executable(fluence-view camera_page.c input.c keys_page.c layout.c main.c panel.c picture_page.c scene_page.c
-                            screen.c speed_page.c ui.cpp viewer.c widgets.cpp)
+add_executable(fluence-view camera_page.c fonts.cpp input.c keys_page.c layout.c main.c news.c panel.c picture_page.c
+                            requests.c scene_page.c screen.c speed_page.c ui.cpp viewer.c widgets.cpp)
 target_compile_definitions(fluence-view PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_GLEXT)
 target_link_libraries(fluence-view PRIVATE fluence_viewer_engine fluence_commands PkgConfig::WINDOW ${CMAKE_DL_LIBS})
 set_target_properties(fluence-view PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -41,6 +41,10 @@ static void draw_view(Viewer *viewer) {
             settings_touch(settings, CHANGE_FRAME);
         }
         ui_end_disabled();
+    } else {
+        double reach = settings->home.pivot_distance;
+        draw_length(viewer, "Height", &camera->ortho_height, 2 * traced->half_height, 1e-3 * reach, 100 * reach);
+        ui_tip("Of the orthographic view, in scene units");
     }
     ui_begin_disabled(!settings->has_moved);
     if (ui_button("Return to the scene's camera", 0, 1))

@@ -14,7 +14,8 @@ enum {
 static const char OWN_FLAGS[] =
     " --out --headless --timing --res --spp --depth --tonemap --exposure --denoise --no-nee --env --env-strength"
     " --env-rotation --scene --variant --animation --frame-time --camera --camera-file --eye --look-at --pose"
-    " --pose-axes --fovy --intrinsics --lens --aperture --focus --f-stop --camera-weight --no-exit-pupil ";
+    " --pose-axes --fovy --ortho-height --intrinsics --lens --aperture --focus --f-stop --camera-weight"
+    " --no-exit-pupil ";
 
 static void put_quoted(FILE *line, const char *word) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=@";
@@ -122,6 +123,7 @@ static void put_camera(FILE *line, const fluence_camera_options *camera) {
     put_list(line, "--eye", camera->has_eye, camera->eye, 3);
     put_list(line, "--look-at", camera->has_look_at, camera->look_at, 3);
     put_number(line, "--fovy", camera->fovy);
+    put_number(line, "--ortho-height", camera->ortho_height);
     put_list(line, "--intrinsics", k.fx > 0, (double[]){k.fx, k.fy, k.cx, k.cy}, 4);
     put_text(line, "--lens",
              camera->lens == FLUENCE_LENS_REAL ? camera->lens_file : choice_name("--lens", camera->lens));

@@ -4,7 +4,7 @@
 
 static const double SECONDS_TO_CROSS = 4;
 static const double RADIANS_A_PIXEL = 0.0025, DOLLY_A_PIXEL = 0.005, WALK_SECONDS_A_PIXEL = 0.005;
-static const double STEP_SECONDS_A_NOTCH = 0.25, SPEED_UP_A_NOTCH = 1.25;
+static const double STEP_SECONDS_A_NOTCH = 0.25, SPEED_UP_A_NOTCH = 1.25, ZOOM_A_NOTCH = 1.25;
 static const double STEEPEST_PITCH = M_PI_2 - 0.001;
 static const double SHORTEST = 1e-12, LONGEST = 1e15; /* Keep a speed or a pivot where it can be brought back. */
 static const Vector ZERO = {0, 0, 0}, VERTICAL = {0, 1, 0};
@@ -94,8 +94,15 @@ static void orbit(Controller *controller, double dx, double dy) {
     move(controller, controller->forward, -controller->pivot_distance);
 }
 
-static void dolly(Controller *controller, double pixels) {
-    double distance = clamp(controller->pivot_distance * exp(-DOLLY_A_PIXEL * pixels), SHORTEST, LONGEST);
+/* To six digits, so that it is short to print. */
+static void zoom(Controller *controller, double factor) {
+    double height = clamp(controller->view_height * factor, SHORTEST, LONGEST);
+    double scale = pow(10, 5 - floor(log10(height)));
+    controller->view_height = round(height * scale) / scale;
+}
+
+static void dolly(Controller *controller, double factor) {
+    double distance = clamp(controller->pivot_distance * factor, SHORTEST, LONGEST);
     move(controller, controller->forward, controller->pivot_distance - distance);
     controller->pivot_distance = distance;
 }
@@ -114,7 +121,7 @@ bool controller_drag(Controller *controller, unsigned held, double dx, double dy
     } else if (held == (HELD_ALT | HELD_LEFT)) {
         orbit(controller, dx, dy);
     } else if (held == (HELD_ALT | HELD_RIGHT)) {
-        dolly(controller, dx - dy);
+        (controller->view_height > 0 ? zoom : dolly)(controller, exp(-DOLLY_A_PIXEL * (dx - dy)));
     } else if (held == HELD_LEFT) {
         walk(controller, dx, dy);
     } else {
@@ -128,7 +135,10 @@ bool controller_scroll(Controller *controller, unsigned held, double notches) {
         controller->speed = clamp(controller->speed * pow(SPEED_UP_A_NOTCH, notches), SHORTEST, LONGEST);
         return false;
     }
-    move(controller, controller->forward, notches * STEP_SECONDS_A_NOTCH * controller->speed);
+    if (controller->view_height > 0)
+        zoom(controller, pow(ZOOM_A_NOTCH, -notches));
+    else
+        move(controller, controller->forward, notches * STEP_SECONDS_A_NOTCH * controller->speed);
     return notches != 0;
 }
 

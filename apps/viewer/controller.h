@@ -12,6 +12,7 @@ typedef struct Controller {
     Vector eye, right, up, forward;
     double pivot_distance; /* Along the view. */
     double speed;          /* Scene units a second. */
+    double view_height;    /* Of an orthographic camera, which zooms where another would come closer. Otherwise 0. */
 } Controller;
 
 typedef enum Held {

@@ -4,9 +4,14 @@
 #include "refiner.h"
 #include "save.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+
+enum {
+    PICTURE_COUNT = 4
+};
 
 struct Engine {
     EngineOptions options;
@@ -16,15 +21,19 @@ struct Engine {
     Refiner refiner;
     Outputs outputs;
     Names printed_codes;
-    uint64_t refused_look, refused_scene; /* Revisions that have failed, and would again. */
+    uint64_t refused_any, refused_scene; /* Revisions that have failed, and would again. */
     Picture *drawn;
+
+    /* Those of the thread that tones the negative, while there is one. */
+    Picture *toned;
+    bool has_toned;
 
     pthread_mutex_t lock; /* Over the rest. */
     pthread_cond_t asked;
     Settings wanted, to_save;
-    bool stops;
+    bool stops, is_in_slow_step;
     News news;
-    Picture *ready, *taken, pictures[3];
+    Picture *ready, *taken, pictures[PICTURE_COUNT];
 };
 
 typedef struct Task {
@@ -45,18 +54,18 @@ static const Settings *next_settings(const Engine *engine) {
 }
 
 static void announce_settings(Engine *engine) {
-    for (Change change = CHANGE_LOOK; change < CHANGE_COUNT; change++)
+    for (Change change = CHANGE_ANY; change < CHANGE_COUNT; change++)
         engine->refiner.wanted[change] = next_settings(engine)->revisions[change];
-    pthread_cond_signal(&engine->asked);
+    pthread_cond_broadcast(&engine->asked);
 }
 
 static double next_due(const Engine *engine) {
     const Settings *next = next_settings(engine);
     if (engine->stops || engine->news.is_saving)
         return 0;
-    if (next->revisions[CHANGE_LOOK] == engine->refused_look || next->revisions[CHANGE_SCENE] == engine->refused_scene)
+    if (next->revisions[CHANGE_ANY] == engine->refused_any || next->revisions[CHANGE_SCENE] == engine->refused_scene)
         return INFINITY;
-    return settings_agree(next, &engine->refiner.settings, CHANGE_LOOK) ? refiner_next_due(&engine->refiner) : 0;
+    return settings_agree(next, &engine->refiner.settings, CHANGE_ANY) ? refiner_next_due(&engine->refiner) : 0;
 }
 
 /* ---- The render thread ---- */
@@ -79,7 +88,7 @@ static void publish(Engine *engine, News news, bool ends_save) {
     News *all = &engine->news;
     pthread_mutex_lock(&engine->lock);
     if (news.picture) {
-        swap(&engine->drawn, &engine->ready);
+        swap(news.picture == engine->toned ? &engine->toned : &engine->drawn, &engine->ready);
         all->picture = engine->ready;
     }
     if (news.has_facts) {
@@ -133,6 +142,7 @@ static bool load(Engine *engine, const Settings *settings, fluence_report *repor
         engine->refused_scene = settings->revisions[CHANGE_SCENE];
         return false;
     }
+    malloc_trim(0); /* Or the last scene's pages would stay with the process. */
     if (is_first)
         choose_route(engine);
     News news = {.has_facts = true, .facts = stage_facts(stage, report)};
@@ -152,6 +162,49 @@ static bool save(Engine *engine, fluence_report *report) {
     return true;
 }
 
+/* Until the settings want another tone of the negative than `settings` have. False once the slow step is over. */
+static bool await_tone(Engine *engine, Settings *settings) {
+    pthread_mutex_lock(&engine->lock);
+    while (engine->is_in_slow_step && (!settings_agree(next_settings(engine), settings, CHANGE_LOOK) ||
+                                       settings_agree(next_settings(engine), settings, CHANGE_TONE)))
+        pthread_cond_wait(&engine->asked, &engine->lock);
+    *settings = *next_settings(engine);
+    bool goes_on = engine->is_in_slow_step;
+    pthread_mutex_unlock(&engine->lock);
+    return goes_on;
+}
+
+static void *tone_negative(void *context) {
+    Engine *engine = context;
+    const Negative *negative = &engine->refiner.negative;
+    Settings settings = negative->picture.settings;
+    while (await_tone(engine, &settings) && negative_show(negative, &settings, engine->toned)) {
+        publish(engine, (News){.picture = engine->toned}, false);
+        engine->has_toned = true;
+    }
+    return NULL;
+}
+
+static void set_slow_step(Engine *engine, bool is_in_slow_step) {
+    pthread_mutex_lock(&engine->lock);
+    engine->is_in_slow_step = is_in_slow_step;
+    pthread_cond_broadcast(&engine->asked);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+/* Meanwhile another thread follows the tone. The step's own picture is then out of date, and the next replaces it. */
+static Step step_slowly(Engine *engine, fluence_report *report) {
+    pthread_t toner;
+    engine->has_toned = false;
+    set_slow_step(engine, true);
+    bool has_toner = pthread_create(&toner, NULL, tone_negative, engine) == 0;
+    Step step = refiner_step(&engine->refiner, engine->drawn, report);
+    set_slow_step(engine, false);
+    if (has_toner)
+        pthread_join(toner, NULL);
+    return step == STEP_SHOWED && engine->has_toned ? STEP_WORKED : step;
+}
+
 static bool work(Engine *engine, const Task *task, fluence_report *report) {
     Refiner *refiner = &engine->refiner;
     if (refiner->stage.revision != task->settings.revisions[CHANGE_SCENE])
@@ -159,7 +212,8 @@ static bool work(Engine *engine, const Task *task, fluence_report *report) {
     refiner_follow(refiner, &task->settings);
     if (task->saves && refiner_has_film(refiner))
         return save(engine, report);
-    Step step = refiner_step(refiner, engine->drawn, report);
+    Step step = refiner_keep_negative(refiner, report) ? step_slowly(engine, report)
+                                                       : refiner_step(refiner, engine->drawn, report);
     if (step == STEP_SHOWED)
         publish(engine, (News){.picture = engine->drawn}, false);
     return step != STEP_FAILED;
@@ -167,7 +221,7 @@ static bool work(Engine *engine, const Task *task, fluence_report *report) {
 
 static void refuse(Engine *engine, const Task *task, const char *error) {
     print_line(stderr, "error: ", "%s", error);
-    engine->refused_look = task->settings.revisions[CHANGE_LOOK];
+    engine->refused_any = task->settings.revisions[CHANGE_ANY];
     publish(engine, (News){.error = lasting_text(error), .failed_scene = task->settings.revisions[CHANGE_SCENE]},
             task->saves);
 }
@@ -193,8 +247,9 @@ static void release(Engine *engine) {
     stage_close(&engine->refiner.stage);
     names_clear(&engine->printed_codes);
     facts_clear(&engine->news.facts);
-    for (int i = 0; i < 3; i++)
-        free(engine->pictures[i].levels);
+    negative_clear(&engine->refiner.negative);
+    for (int i = 0; i < PICTURE_COUNT; i++)
+        free(engine->pictures[i].canvas.levels);
     free(engine);
 }
 
@@ -213,7 +268,8 @@ Engine *engine_start(const EngineOptions *options, const Settings *settings) {
                        .asked = PTHREAD_COND_INITIALIZER,
                        .drawn = &engine->pictures[0],
                        .ready = &engine->pictures[1],
-                       .taken = &engine->pictures[2]};
+                       .taken = &engine->pictures[2],
+                       .toned = &engine->pictures[3]};
     engine_submit(engine, settings);
     bool ok = end_stage(&messages, engine->refiner.stage.renderer != NULL) &&
               (pthread_create(&engine->thread, NULL, run, engine) == 0 || fail("cannot start the render thread"));

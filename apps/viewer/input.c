@@ -176,10 +176,10 @@ static void on_resize(GLFWwindow *window, int width, int height) {
 }
 
 static void on_close(GLFWwindow *window) {
-    viewer_of(window)->wants_exit = true;
+    requests_close(viewer_of(window));
 }
 
-void input_attach(Viewer *viewer, const char *font) {
+void input_attach(Viewer *viewer) {
     GLFWwindow *window = viewer->screen.window;
     glfwSetWindowUserPointer(window, viewer);
     glfwSetCursorPosCallback(window, on_motion);
@@ -190,5 +190,5 @@ void input_attach(Viewer *viewer, const char *font) {
     glfwSetWindowRefreshCallback(window, on_refresh);
     glfwSetFramebufferSizeCallback(window, on_resize);
     glfwSetWindowCloseCallback(window, on_close);
-    ui_open(window, on_key, font);
+    ui_open(window, on_key);
 }

@@ -7,7 +7,7 @@ void keys_page(Viewer *viewer) {
                                             {"Middle drag", "Pan"},
                                             {"Alt + left", "Orbit"},
                                             {"Alt + right", "Dolly"},
-                                            {"Wheel", "Step along the view"},
+                                            {"Wheel", "Step along the view, or zoom"},
                                             {"Click", "Focus a lens there"},
                                             {"F", "Return to the scene's camera"}};
     static const char *const OTHERS[][2] = {{"Ctrl + O", "Open; or drop a file here"},

@@ -9,13 +9,6 @@ static float panel_width(const Viewer *viewer) {
     return viewer->layout.hides_panel ? 0 : roundf(PANEL_WIDTH * ui_scale(viewer->screen.window));
 }
 
-static float density_of(GLFWwindow *window) {
-    int width = 0, pixels = 0;
-    glfwGetWindowSize(window, &width, NULL);
-    glfwGetFramebufferSize(window, &pixels, NULL);
-    return width > 0 && pixels > 0 ? (float)pixels / (float)width : 1;
-}
-
 void layout_fit_window(Viewer *viewer, uint32_t width, uint32_t height) {
     Layout *layout = &viewer->layout;
     GLFWwindow *window = viewer->screen.window;
@@ -25,7 +18,7 @@ void layout_fit_window(Viewer *viewer, uint32_t width, uint32_t height) {
     if (glfwGetPrimaryMonitor())
         glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), NULL, NULL, &screen_width, &screen_height);
     float scale = ui_scale(window), panel = panel_width(viewer);
-    float across = (float)width / density_of(window), down = (float)height / density_of(window);
+    float across = (float)width / ui_density(window), down = (float)height / ui_density(window);
     float shrink = fminf(
         fminf(((float)screen_width - panel) / across, ((float)screen_height - TITLE_BAR_HEIGHT * scale) / down), 1);
     layout->asked_width = (int)ceilf(fmaxf(across * shrink, LEAST_ROOM_WIDTH * scale) + panel);
@@ -70,7 +63,7 @@ void layout_update(Viewer *viewer) {
     int width = 0, height = 0;
     glfwGetWindowSize(viewer->screen.window, &width, &height);
     notice_resizing(viewer, width, height);
-    layout->density = density_of(viewer->screen.window);
+    layout->density = ui_density(viewer->screen.window);
     layout->room = (Rect){0, 0, fmaxf((float)width - panel_width(viewer), 0), (float)height};
     layout->panel = (Rect){layout->room.width, 0, panel_width(viewer), (float)height};
     if (layout->follows_window)

@@ -1,11 +1,33 @@
 #include "names.h"
 
-#include "settings.h"
-
 #include <glob.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+const char *lasting_text(const char *text) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *texts;
+    char *copy = strdup(text);
+    pthread_mutex_lock(&lock);
+    char **entry = copy ? tsearch(copy, &texts, compare_texts) : NULL;
+    const char *kept = entry ? *entry : "(out of memory)";
+    pthread_mutex_unlock(&lock);
+    if (kept != copy)
+        free(copy);
+    return kept; /* NOLINT(clang-analyzer-unix.Malloc): the tree holds it. */
+}
+
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 void names_add(Names *names, const char *text, bool is_absent) {
     bool is_full = (names->count & (names->count - 1)) == 0;

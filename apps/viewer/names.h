@@ -1,8 +1,13 @@
-/* Lists for the panel's menus. */
+/* Texts that cross between threads, and lists of them for the panel's menus. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
+
+/* A copy that lasts as long as the program. Equal texts share one. */
+const char *lasting_text(const char *text);
+/* What follows the last slash. */
+const char *file_name(const char *path);
 
 typedef struct Name {
     char *text;

@@ -30,8 +30,7 @@ uint32_t pace_batch(const Pace *pace, uint32_t done, uint32_t limit) {
     return (uint32_t)fmin(fmax(fmin(affordable, done), 1), limit - done);
 }
 
-/* A picture changes less and less as it refines, and a slow way of showing it must leave most of the time to samples.
- */
+/* A picture changes less and less as it refines, and showing it must leave most of the time to samples. */
 bool pace_should_show(const Pace *pace, double age, double since) {
     return since >= fmax(fmin(fmax(age / 8, SHORTEST_SHOW_GAP), LONGEST_SHOW_GAP), 2 * pace->show_seconds);
 }

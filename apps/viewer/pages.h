@@ -9,14 +9,12 @@ void picture_page(Viewer *viewer);
 void speed_page(Viewer *viewer);
 void keys_page(Viewer *viewer);
 
-/* What follows the last slash. */
-const char *file_name(const char *path);
 __attribute__((format(printf, 2, 3))) void panel_value(const char *label, const char *format, ...);
 /* Widgets that touch the settings when they change their value. */
 void panel_checkbox(Viewer *viewer, const char *label, bool *value, Change change);
 /* `shown` stands for a value of 0, the default. */
 void panel_count(Viewer *viewer, const char *label, uint32_t *value, uint32_t shown, uint32_t most, Change change);
-/* On Enter, the path without the blanks and quotes that pasting brings; otherwise NULL. */
+/* On Enter, the path without the blanks and quotes that pasting brings, and with ~ for home. Otherwise NULL. */
 const char *panel_path(const char *label, const char *hint, char text[PATH_MAX], bool takes_keyboard);
 /* A menu of paths or names, which `list` finds each time that it opens. Returns the one that was chosen, or NULL. */
 const char *panel_files(Viewer *viewer, const char *label, const char *shown, const char *current,

@@ -39,12 +39,11 @@ const char *panel_path(const char *label, const char *hint, char text[PATH_MAX],
         start++, end--;
     *end = '\0';
     memmove(text, start, (size_t)(end - start) + 1);
-    return *text ? text : NULL;
-}
-
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    if (strncmp(text, "~/", 2) != 0 || !getenv("HOME"))
+        return *text ? text : NULL;
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", getenv("HOME"), text + 1);
+    return lasting_text(path);
 }
 
 const char *panel_files(Viewer *viewer, const char *label, const char *shown, const char *current,
@@ -109,10 +108,11 @@ static void draw_progress(const Viewer *viewer) {
 static void draw_status(Viewer *viewer) {
     const Picture *picture = viewer->picture;
     double seconds = picture->sample_seconds;
+    int ms_decimals = seconds<0.01, fps_decimals = seconds> 0.1;
     char text[128];
     snprintf(text, sizeof text, "%u x %u,  depth %u,  fly speed %.3g\n%.*f ms a sample on %s,  %.*f FPS",
              picture->settings.frame.width, picture->settings.frame.height, picture->stats.depth,
-             viewer->settings.controller.speed, seconds<0.01, 1e3 * seconds, picture->stats.device, seconds> 0.1,
+             viewer->settings.controller.speed, ms_decimals, 1e3 * seconds, picture->stats.device, fps_decimals,
              1 / seconds);
     ui_text(TONE_DIM, text);
     if (ui_button("Save", 0, 2))
@@ -132,7 +132,7 @@ static void draw_pages(Viewer *viewer) {
 
 void panel_draw(Viewer *viewer) {
     ui_begin_panel(viewer->layout.panel);
-    ui_text(TONE_TITLE, viewer_is_loading(viewer) ? file_name(viewer->settings.scene_name) : viewer->facts.info.name);
+    ui_title(viewer_is_loading(viewer) ? file_name(viewer->settings.scene_name) : viewer->facts.info.name);
     draw_progress(viewer);
     if (viewer->picture) {
         draw_status(viewer);

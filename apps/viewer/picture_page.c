@@ -12,7 +12,7 @@ static void draw_view_transform(Viewer *viewer) {
     for (const Choice *choice = choices; choice->name; choice++) {
         if (ui_menu_item((int)choice->value, choice->name, choice == current, false)) {
             viewer->settings.output.view_transform = choice->value;
-            settings_touch(&viewer->settings, CHANGE_LOOK);
+            settings_touch(&viewer->settings, CHANGE_TONE);
         }
     }
     ui_end_menu();
@@ -25,7 +25,7 @@ static void draw_exposure(Viewer *viewer) {
     double middle = viewer->panel.usual_stops = *exposure > 0 ? viewer->panel.usual_stops : round(stops);
     if (ui_slider("Exposure", &stops, middle - 10, middle + 10, false, "%+.1f stops")) {
         *exposure = (float)exp2(round(10 * stops) / 10);
-        settings_touch(&viewer->settings, CHANGE_LOOK);
+        settings_touch(&viewer->settings, CHANGE_TONE);
     }
     ui_begin_disabled(*exposure == 0);
     if (ui_button("Let the scene choose the exposure", 0, 1)) {
@@ -64,5 +64,6 @@ void picture_page(Viewer *viewer) {
     ui_end_disabled();
     frame->no_light_sampling = !samples_lights;
     ui_checkbox("Fill the window", &viewer->layout.follows_window);
-    ui_checkbox("Save at the last sample", &viewer->saves_when_done);
+    ui_checkbox("Save automatically", &viewer->autosave.is_on);
+    ui_tip("The first picture, and any that takes half a minute");
 }

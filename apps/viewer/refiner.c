@@ -4,11 +4,11 @@
 #include "false_color.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* One change is seldom alone. Slow work that began at once would only be in the way of the next. */
 static const double REST_AFTER_MOVE = 0.1, REST_AFTER_LOOK = 0.4;
+static const double SLOW_STEP = 0.05; /* A wait that the user would notice. */
 
 void refiner_restart(Refiner *refiner) {
     refiner->divisor = refiner->samples = refiner->samples_shown = 0;
@@ -25,7 +25,7 @@ void refiner_follow(Refiner *refiner, const Settings *settings) {
     if (!settings_agree(own, settings, CHANGE_FRAME) || refiner->samples == 0) {
         *own = *settings;
         refiner_restart(refiner);
-    } else if (!settings_agree(own, settings, CHANGE_LOOK)) {
+    } else if (!settings_agree(own, settings, CHANGE_ANY)) {
         Settings resolved = *own;
         *own = *settings;
         frame_resize(&own->frame, resolved.frame.width, resolved.frame.height);
@@ -75,32 +75,23 @@ static bool is_cancelled(void *user) {
 
 /* ---- Pictures ---- */
 
-static bool grow_levels(Picture *picture, size_t size) {
-    if (picture->levels_size < size) {
-        free(picture->levels);
-        picture->levels = malloc(size);
-        picture->levels_size = picture->levels ? size : 0;
-    }
-    return picture->levels != NULL;
-}
-
 static bool develop(const Refiner *refiner, Picture *picture, fluence_report *report) {
     fluence_renderer *renderer = refiner->stage.renderer;
     fluence_layer layer = refiner->settings.layer;
     size_t count = (size_t)picture->width * picture->height;
-    picture->is_in_buffer = refiner->gl && !layer;
-    if (picture->is_in_buffer) {
-        refiner->gl->grow_buffer(picture, 4 * count);
-        bool ok = fluence_show_frame_gl(renderer, &picture->output, picture->buffer, report);
+    picture->canvas.is_in_buffer = refiner->gl && !layer;
+    if (picture->canvas.is_in_buffer) {
+        refiner->gl->grow_buffer(&picture->canvas, picture_room(picture));
+        bool ok = fluence_show_frame_gl(renderer, &picture->output, picture->canvas.buffer, report);
         refiner->gl->finish();
         return ok;
     }
-    if (!grow_levels(picture, 4 * count))
+    if (!canvas_grow(&picture->canvas, picture_room(picture)))
         return false;
     if (!layer)
-        return fluence_show_frame(renderer, &picture->output, picture->levels, report);
+        return fluence_show_frame(renderer, &picture->output, picture->canvas.levels, report);
     fluence_scene_info scene = fluence_scene_describe(refiner->stage.scene);
-    false_color(layer, fluence_renderer_layer(renderer, layer), count, &scene, picture->levels);
+    false_color(layer, fluence_renderer_layer(renderer, layer), count, &scene, picture->canvas.levels);
     return true;
 }
 
@@ -141,16 +132,19 @@ static bool show(Refiner *refiner, bool finishes, bool denoises, Picture *pictur
     denoises = denoises && settings->frame.denoise && !settings->layer && refiner->divisor == 1;
     /* The last finished frame may have been denoised, and it is shown in place of the film until a sample is added. */
     bool is_finished = fluence_renderer_pixels(refiner->stage.renderer) != NULL;
-    bool is_reusable = is_finished && !settings->layer && denoises == refiner->is_denoised;
+    bool is_reusable = is_finished && !settings->layer && denoises == refiner->shown.is_denoised;
+    bool must_finish = !is_reusable && (finishes || denoises || settings->layer || is_finished);
     double start = monotonic_seconds();
     if (!settle_output(refiner, &picture->output, report) ||
-        ((finishes || denoises || settings->layer || is_finished) && !is_reusable &&
-         !fluence_finish_frame(refiner->stage.renderer, settings->layer, denoises, report)))
+        (must_finish && !fluence_finish_frame(refiner->stage.renderer, settings->layer, denoises, report)))
         return false;
     describe(refiner, picture);
-    picture->is_denoised = refiner->is_denoised = denoises;
+    picture->is_denoised = denoises;
     if (!develop(refiner, picture, report))
         return false;
+    refiner->shown = *picture;
+    refiner->is_film_shown = true;
+    refiner->has_negative = false;
     refiner->shown_at = monotonic_seconds();
     refiner->samples_shown = refiner->samples;
     if (!finishes && !is_reusable)
@@ -165,6 +159,20 @@ bool refiner_finish(Refiner *refiner, Picture *picture, fluence_report *report) 
     if (!ok)
         refiner_restart(refiner);
     return ok;
+}
+
+/* It is taken only now, so that a camera on the move pays nothing for it. */
+bool refiner_keep_negative(Refiner *refiner, fluence_report *report) {
+    fluence_renderer *renderer = refiner->stage.renderer;
+    const Settings *settings = &refiner->settings;
+    bool is_slow = refiner->pace.sample_seconds > SLOW_STEP || settings->frame.denoise;
+    if (!is_slow || refiner->samples == 0 || has_new_look(refiner) || settings->layer)
+        return false;
+    if (!refiner->has_negative && refiner->is_film_shown)
+        refiner->has_negative =
+            (fluence_renderer_pixels(renderer) || fluence_finish_frame(renderer, 0, false, report)) &&
+            negative_take(&refiner->negative, renderer, &refiner->shown);
+    return refiner->has_negative;
 }
 
 /* ---- Frames ---- */
@@ -246,6 +254,7 @@ static Step refine(Refiner *refiner, Picture *picture, fluence_report *report) {
         if (!fluence_add_samples(refiner->stage.renderer, count, report))
             return STEP_FAILED;
         refiner->samples += count;
+        refiner->is_film_shown = false;
         refiner->pace.sample_seconds = (monotonic_seconds() - start) / count;
     }
     double now = monotonic_seconds();

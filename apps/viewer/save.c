@@ -23,7 +23,7 @@ static bool write_picture(fluence_renderer *renderer, const Picture *picture, co
     if (!picture->settings.layer)
         return fluence_write_image(renderer, path, &picture->output, report);
     LayerFile file = {.path = path, .report = report};
-    stbi_write_png_to_func(write_layer, &file, (int)picture->width, (int)picture->height, 4, picture->levels, 0);
+    stbi_write_png_to_func(write_layer, &file, (int)picture->width, (int)picture->height, 4, picture->canvas.levels, 0);
     return file.is_written;
 }
 
@@ -49,19 +49,49 @@ static bool give_up(const char *name, const char *cause, OutputPath outcome) {
 
 /* Without the draft's name, which would mean nothing to the user. */
 static const char *cause_of(const fluence_report *report, const char *draft) {
-    const char *error = fluence_report_error(report);
+    const char *error = report ? fluence_report_error(report) : NULL;
     if (!error)
         return "out of memory";
     return strncmp(error, draft, strlen(draft)) == 0 ? error + strlen(draft) + strspn(error + strlen(draft), ": ")
                                                      : error;
 }
 
-/* The file is written under a hidden name first, so that the real one never holds a part of it. */
+/* NULL, with the error in `outcome`, unless it names an image file. */
+static const char *extension_of(const char *name, OutputPath outcome) {
+    const char *extension = strrchr(file_name(name), '.');
+    if (extension && fluence_is_image_path(name))
+        return extension;
+    give_up(name, "the viewer writes only new image files", outcome);
+    return NULL;
+}
+
+/* A file is written under a hidden name first, so that the real one never holds a part of it. */
+static void name_draft(const char *name, const char *extension, OutputPath draft) {
+    snprintf(draft, sizeof(OutputPath), "%.*s.fluence-view-%08x%08x%s", (int)(file_name(name) - name), name,
+             arc4random(), arc4random(), extension);
+}
+
+bool save_check(const Options *options) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < options->images.count; i++) {
+        OutputPath name, draft, outcome;
+        outputs_name_image(&(Outputs){.options = options}, i, 1, name);
+        const char *extension = extension_of(name, outcome);
+        if (!extension)
+            return false;
+        name_draft(name, extension, draft);
+        fluence_report *report = fluence_report_create(false);
+        ok = (report && fluence_check_writable(draft, report)) || give_up(name, cause_of(report, draft), outcome);
+        fluence_report_destroy(report);
+    }
+    return ok;
+}
+
 static bool save_as(const char *name, fluence_renderer *renderer, const Picture *picture, fluence_report *report,
                     OutputPath outcome) {
-    const char *slash = strrchr(name, '/'), *base = slash ? slash + 1 : name, *extension = strrchr(base, '.');
-    if (!extension || !fluence_is_image_path(name))
-        return give_up(name, "the viewer writes only new image files", outcome);
+    const char *extension = extension_of(name, outcome);
+    if (!extension)
+        return false;
     int stem = (int)(extension - name);
     char layer_extension[64];
     if (picture->settings.layer) {
@@ -69,8 +99,7 @@ static bool save_as(const char *name, fluence_renderer *renderer, const Picture 
         extension = layer_extension;
     }
     OutputPath draft;
-    snprintf(draft, sizeof draft, "%.*s.fluence-view-%08x%08x%s", (int)(base - name), name, arc4random(), arc4random(),
-             extension);
+    name_draft(name, extension, draft);
     if (!write_picture(renderer, picture, draft, report))
         return give_up(name, cause_of(report, draft), outcome);
     if (!claim_name(name, stem, extension, outcome) || rename(draft, outcome) != 0) {

@@ -14,16 +14,16 @@ static void enter(void *context) {
     glfwMakeContextCurrent(context);
 }
 
-static void grow_buffer(Picture *picture, size_t size) {
-    if (picture->buffer_size >= size)
+static void grow_buffer(Canvas *canvas, size_t size) {
+    if (canvas->buffer_size >= size)
         return;
-    if (!picture->buffer)
-        glGenBuffers(1, &picture->buffer);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, picture->buffer);
+    if (!canvas->buffer)
+        glGenBuffers(1, &canvas->buffer);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, canvas->buffer);
     glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_COPY);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     glFinish();
-    picture->buffer_size = size;
+    canvas->buffer_size = size;
 }
 
 static GLFWwindow *create_window(GLFWwindow *sharer) {
@@ -53,20 +53,25 @@ bool screen_open(Screen *screen, const char *scene_name) {
     return true;
 }
 
+static void grow_texture(Screen *screen, uint32_t width, uint32_t height) {
+    if (width <= screen->texture_width && height <= screen->texture_height)
+        return;
+    screen->texture_width = width > screen->texture_width ? width : screen->texture_width;
+    screen->texture_height = height > screen->texture_height ? height : screen->texture_height;
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)screen->texture_width, (GLsizei)screen->texture_height, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+}
+
 void screen_take(Screen *screen, const Picture *picture) {
-    GLsizei width = (GLsizei)picture->width, height = (GLsizei)picture->height;
-    const void *levels = picture->is_in_buffer ? NULL : picture->levels;
+    const Canvas *canvas = &picture->canvas;
     glBindTexture(GL_TEXTURE_2D, screen->texture);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, picture->is_in_buffer ? picture->buffer : 0);
-    if (picture->width == screen->texture_width && picture->height == screen->texture_height)
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, levels);
-    else
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, levels);
+    grow_texture(screen, picture->settings.frame.width, picture->settings.frame.height);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, canvas->is_in_buffer ? canvas->buffer : 0);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)picture->width, (GLsizei)picture->height, GL_RGBA,
+                    GL_UNSIGNED_BYTE, canvas->is_in_buffer ? NULL : canvas->levels);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    screen->texture_width = picture->width;
-    screen->texture_height = picture->height;
     /* The render thread has the buffer back with the next picture, and must not write what is still being read. */
-    if (picture->is_in_buffer)
+    if (canvas->is_in_buffer)
         glFinish();
 }
 
@@ -78,8 +83,12 @@ void screen_clear(const Screen *screen) {
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void screen_set_smooth(const Screen *screen, bool is_smooth) {
+Rect screen_sample(const Screen *screen, const Picture *picture, bool is_smooth) {
     glBindTexture(GL_TEXTURE_2D, screen->texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, is_smooth ? GL_LINEAR : GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, is_smooth ? GL_LINEAR : GL_NEAREST);
+    /* Blending must not reach what older pictures left beyond the edge. */
+    float inset = is_smooth ? 0.5f : 0, across = (float)screen->texture_width, down = (float)screen->texture_height;
+    return (Rect){inset / across, inset / down, ((float)picture->width - 2 * inset) / across,
+                  ((float)picture->height - 2 * inset) / down};
 }

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "picture.h"
-
-#include <GLFW/glfw3.h>
+#include "ui.h"
 
 typedef struct Screen {
     GLFWwindow *window;
-    uint32_t texture; /* The latest picture. */
+    uint32_t texture; /* The latest picture is in its corner. It only grows. */
     uint32_t texture_width, texture_height;
     GlBridge bridge;
 } Screen;
@@ -16,5 +15,5 @@ typedef struct Screen {
 bool screen_open(Screen *screen, const char *scene_name);
 void screen_take(Screen *screen, const Picture *picture);
 void screen_clear(const Screen *screen);
-/* How to draw the picture: blended between its pixels, or exactly as it is. */
-void screen_set_smooth(const Screen *screen, bool is_smooth);
+/* How to draw the picture: blended between its pixels, or exactly as it is. Returns its part of the texture. */
+Rect screen_sample(const Screen *screen, const Picture *picture, bool is_smooth);

@@ -2,31 +2,11 @@
 
 #include "cli/progress.h"
 
-#include <pthread.h>
-#include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     USUAL_SAMPLE_LIMIT = 5000
 };
-
-static int compare_texts(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
-const char *lasting_text(const char *text) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *texts;
-    char *copy = strdup(text);
-    pthread_mutex_lock(&lock);
-    char **entry = copy ? tsearch(copy, &texts, compare_texts) : NULL;
-    const char *kept = entry ? *entry : "(out of memory)";
-    pthread_mutex_unlock(&lock);
-    if (kept != copy)
-        free(copy);
-    return kept; /* NOLINT(clang-analyzer-unix.Malloc): the tree holds it. */
-}
 
 const Flag *flag_named(const char *name) {
     for (const FlagGroup *group = FLAG_GROUPS; group->title; group++)
@@ -45,7 +25,7 @@ Settings settings_from(const Options *options) {
 void settings_touch(Settings *settings, Change change) {
     static uint64_t last_revision;
     last_revision++;
-    for (Change lesser = CHANGE_LOOK; lesser <= change; lesser++)
+    for (Change lesser = CHANGE_ANY; lesser <= change; lesser++)
         settings->revisions[lesser] = last_revision;
     settings->changed_at = monotonic_seconds();
 }
@@ -77,6 +57,7 @@ void settings_choose_camera(Settings *settings, const Options *options, const ch
     camera->axes = FLUENCE_AXES_OPENGL;
     camera->intrinsics = (fluence_intrinsics){0};
     camera->fovy = given->fovy;
+    camera->ortho_height = given->ortho_height;
     camera->focus = given->focus;
     settings->has_home = settings->has_moved = settings->focuses_on_point = false;
     settings_touch(settings, CHANGE_FRAME);
@@ -128,6 +109,8 @@ void settings_move_camera(Settings *settings, const fluence_camera_info *traced)
     camera->has_pose = settings->has_moved = true;
     camera->axes = FLUENCE_AXES_OPENGL;
     controller_pose(&settings->controller, camera->pose);
+    if (settings->controller.view_height > 0)
+        camera->ortho_height = settings->controller.view_height;
     settings_touch(settings, CHANGE_FRAME);
 }
 
@@ -141,6 +124,7 @@ void settings_return_camera(Settings *settings) {
     camera->has_pose = unmoved->has_pose;
     camera->axes = unmoved->axes;
     camera->focus = unmoved->focus;
+    camera->ortho_height = unmoved->ortho_height;
     memcpy(camera->pose, unmoved->pose, sizeof camera->pose);
     settings->home.speed = settings->controller.speed;
     settings->controller = settings->home;

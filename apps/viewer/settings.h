@@ -3,13 +3,16 @@
 
 #include "cli/flag.h"
 #include "controller.h"
+#include "names.h"
 
 /* What a change costs. Each includes those before it. */
 typedef enum Change {
+    CHANGE_TONE,  /* The same light gets an exposure or a view transform that is not the default. */
     CHANGE_LOOK,  /* The film is shown again. */
     CHANGE_FRAME, /* The film is cleared. */
     CHANGE_SCENE, /* The scene is loaded. */
-    CHANGE_COUNT
+    CHANGE_COUNT,
+    CHANGE_ANY = CHANGE_TONE
 } Change;
 
 /* Its strings are the command line's or lasting_text's, so a copy is never left dangling. */
@@ -34,8 +37,6 @@ static inline bool camera_has_focus(const fluence_camera_info *traced) {
     return traced->lens_kind != FLUENCE_LENS_PINHOLE && traced->intrinsics.fy > 0;
 }
 
-/* A copy that lasts as long as the program. Equal texts share one. */
-const char *lasting_text(const char *text);
 /* NULL if there is none. */
 const Flag *flag_named(const char *name);
 

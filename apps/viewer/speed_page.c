@@ -19,7 +19,7 @@ void speed_page(Viewer *viewer) {
     const Picture *picture = viewer->picture;
     ui_heading("Device");
     panel_value("Traced on", "%s, %s", picture->stats.device_name, fluence_tracer_name(picture->stats.tracer));
-    ui_value("Shown from", picture->is_in_buffer ? "the GPU's memory" : "host memory");
+    ui_value("Shown from", picture->canvas.is_in_buffer ? "the GPU's memory" : "host memory");
     if (picture->stats.peak_device_bytes)
         panel_value("GPU memory", "%.0f MB at most", 1e-6 * (double)picture->stats.peak_device_bytes);
     if (viewer->move_seconds > 0)

@@ -1,7 +1,6 @@
 /* The scene that is on the renderer, and its replacement by another. */
 #pragma once
 
-#include "names.h"
 #include "settings.h"
 
 /* What the panel says of a scene. It points into none. */

@@ -1,5 +1,7 @@
 #include "ui.h"
 
+#include "fonts.h"
+
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <deque>
@@ -21,7 +23,6 @@ std::deque<Keystroke> &keystrokes() {
 }
 
 GLFWkeyfun key_callback;
-const char *font_file;
 float styled_scale, styled_density;
 int frames_to_focus; /* A field takes that many to become active. */
 
@@ -77,55 +78,38 @@ void set_style(float scale) {
     paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive}, 0x62a5f5);
 }
 
-/* The second font is the title's. `density` is the framebuffer's pixels in one of the window's coordinates. */
-void set_fonts(float scale, float density) {
-    static const ImWchar RANGES[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2027, 0}; /* Latin, Greek and Cyrillic. */
-    ImGuiIO &io = ImGui::GetIO();
-    io.Fonts->Clear();
-    for (const float points : {15.0f, 20.0f}) {
-        ImFontConfig config;
-        config.SizePixels = IM_ROUND(points * scale * density);
-        if (font_file)
-            io.Fonts->AddFontFromFileTTF(font_file, config.SizePixels, &config, RANGES);
-        else
-            io.Fonts->AddFontDefault(&config);
-    }
-    io.FontGlobalScale = 1 / density;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
-}
-
-float pixel_density(GLFWwindow *window) {
-    int width = 0, pixels = 0;
-    glfwGetWindowSize(window, &width, nullptr);
-    glfwGetFramebufferSize(window, &pixels, nullptr);
-    return width > 0 && pixels > 0 ? float(pixels) / float(width) : 1;
-}
-
 } // namespace
 
-void ui_open(GLFWwindow *window, GLFWkeyfun on_key, const char *font) {
+void ui_open(GLFWwindow *window, GLFWkeyfun on_key) {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().ConfigInputTextCursorBlink = false; /* Frames are drawn only when something happens. */
     ImGui_ImplGlfw_InitForOpenGL(window, true);
     ImGui_ImplOpenGL3_Init("#version 130");
     key_callback = on_key;
-    font_file = font;
     glfwSetKeyCallback(window, queue_key);
     glfwSetCharCallback(window, queue_character);
+}
+
+float ui_density(GLFWwindow *window) {
+    int width = 0, pixels = 0;
+    glfwGetWindowSize(window, &width, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    return width > 0 && pixels > 0 ? float(pixels) / float(width) : 1;
 }
 
 float ui_scale(GLFWwindow *window) {
     float content = 1;
     glfwGetWindowContentScale(window, &content, nullptr);
-    return ImMax(content, 1.0f) / pixel_density(window);
+    return ImMax(content, 1.0f) / ui_density(window);
 }
 
 void ui_begin_frame(GLFWwindow *window, bool ignores_pointer) {
-    if (ui_scale(window) != styled_scale || pixel_density(window) != styled_density) {
+    if (ui_scale(window) != styled_scale || ui_density(window) != styled_density || fonts_lack_characters()) {
         set_style(styled_scale = ui_scale(window));
-        set_fonts(styled_scale, styled_density = pixel_density(window));
+        styled_density = ui_density(window);
+        fonts_build(styled_scale * styled_density);
+        ImGui::GetIO().FontGlobalScale = 1 / styled_density;
     }
     if (frames_to_focus > 0)
         frames_to_focus--;
@@ -152,18 +136,20 @@ bool ui_holds_pointer(void) {
 }
 
 bool ui_is_behind(void) {
-    return frames_to_focus > 0 || !keystrokes().empty();
+    return frames_to_focus > 0 || !keystrokes().empty() || fonts_lack_characters();
 }
 
 void ui_await_field(void) {
     frames_to_focus = 4;
 }
 
-void ui_picture(uint32_t texture, Rect place, bool is_transparent) {
+void ui_picture(uint32_t texture, Rect part, Rect place, bool is_transparent) {
     ImDrawList *list = ImGui::GetBackgroundDrawList();
     const ImVec2 low(place.x, place.y), high(place.x + place.width, place.y + place.height);
     if (is_transparent)
         ImGui::RenderColorRectWithAlphaCheckerboard(list, low, high, IM_COL32(200, 200, 200, 190),
                                                     ImMax(place.width, place.height) / 48, {});
-    list->AddImage((ImTextureID)(uintptr_t)texture, low, high); // NOLINT(performance-no-int-to-ptr): ImGui's way.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui's way.
+    list->AddImage((ImTextureID)(uintptr_t)texture, low, high, {part.x, part.y},
+                   {part.x + part.width, part.y + part.height});
 }

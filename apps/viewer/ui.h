@@ -18,7 +18,6 @@ typedef struct Rect {
 typedef enum Tone {
     TONE_PLAIN,
     TONE_DIM,
-    TONE_TITLE,
     TONE_GOOD,
     TONE_WARNING,
     TONE_ERROR
@@ -26,8 +25,10 @@ typedef enum Tone {
 
 /* ---- ui.cpp: frames and input ---- */
 
-/* Set the window's pointer callbacks first, to be called as well. `font` is a TrueType file, or NULL. */
-void ui_open(GLFWwindow *window, GLFWkeyfun on_key, const char *font);
+/* Set the window's pointer callbacks first, to be called as well. */
+void ui_open(GLFWwindow *window, GLFWkeyfun on_key);
+/* Pixels in one of the window's coordinates. */
+float ui_density(GLFWwindow *window);
 /* The window's coordinates in a point of a 96 dpi screen. */
 float ui_scale(GLFWwindow *window);
 void ui_begin_frame(GLFWwindow *window, bool ignores_pointer);
@@ -39,8 +40,8 @@ bool ui_is_behind(void);
 /* Holds typing back until a field that is about to take the keyboard has it. */
 void ui_await_field(void);
 
-/* Under all else. A transparent one lies on a chequerboard. */
-void ui_picture(uint32_t texture, Rect place, bool is_transparent);
+/* Under all else, from a `part` of the texture, whose sides are 1. A transparent one lies on a chequerboard. */
+void ui_picture(uint32_t texture, Rect part, Rect place, bool is_transparent);
 
 /* ---- widgets.cpp ---- */
 
@@ -52,6 +53,7 @@ void ui_end_panel(void);
 int ui_begin_tabs(const char *const *labels, int count, int open);
 void ui_end_tabs(void);
 
+void ui_title(const char *text);
 void ui_heading(const char *text);
 void ui_text(Tone tone, const char *text);
 void ui_value(const char *label, const char *text);

@@ -1,6 +1,7 @@
 /* The state of the window's thread. */
 #pragma once
 
+#include "autosave.h"
 #include "engine.h"
 #include "screen.h"
 #include "ui.h"
@@ -50,10 +51,10 @@ typedef struct Viewer {
     SceneFacts facts;
     const char *error, *notice; /* Or NULL. */
     double noticed_at;
-    char title[256];
+    char title[PATH_MAX];
 
-    bool saves_when_done, is_saving, wants_save, wants_command, wants_exit, has_failed, has_denoised;
-    uint64_t saved_frame; /* The frame revision whose complete picture has been saved. */
+    Autosave autosave;
+    bool is_saving, wants_save, wants_command, wants_exit, has_failed, has_denoised;
     uint64_t timed_frame;
     double move_seconds; /* From the last move of the camera until it was on the screen. */
     int frames_due;
@@ -68,9 +69,25 @@ bool viewer_is_current(const Viewer *viewer);
 bool viewer_is_loading(const Viewer *viewer);
 /* A few frames, since the panel takes that many to settle. */
 void viewer_redraw(Viewer *viewer);
+void viewer_draw_once(Viewer *viewer);
+/* For a few seconds, over the picture. */
+void viewer_notify(Viewer *viewer, const char *text);
 /* A scene, or a sky if it is an image. */
 void viewer_open(Viewer *viewer, const char *path);
 void viewer_set_environment(Viewer *viewer, const char *text);
+
+/* ---- news.c ---- */
+
+void news_take(Viewer *viewer);
+
+/* ---- requests.c ---- */
+
+/* Hands the settings to the render thread, and any save that is due. */
+void requests_pass(Viewer *viewer);
+bool requests_can_save(const Viewer *viewer);
+/* If it is wanted and can be had. */
+void requests_copy_command(Viewer *viewer);
+void requests_close(Viewer *viewer);
 
 /* ---- layout.c ---- */
 
@@ -80,7 +97,7 @@ void layout_update(Viewer *viewer);
 
 /* ---- input.c ---- */
 
-void input_attach(Viewer *viewer, const char *font);
+void input_attach(Viewer *viewer);
 /* Moves the camera by the keys that are down, and says whether any is. */
 bool input_fly(Viewer *viewer);
 

@@ -1,12 +1,14 @@
 #include "ui.h"
 
+#include "fonts.h"
+
 #include <cstdio>
 #include <imgui.h>
 #include <imgui_internal.h>
 
 namespace {
 
-constexpr float LABEL_EMS = 6.6f;
+constexpr float LABEL_EMS = 6.6f, TIP_EMS = 20;
 constexpr ImU32 SERIES_COLORS[] = {IM_COL32(98, 165, 245, 255), IM_COL32(240, 170, 80, 255),
                                    IM_COL32(120, 200, 140, 255)};
 
@@ -34,6 +36,12 @@ void put_label(const char *label) {
     ImGui::SameLine(left + LABEL_EMS * ImGui::GetFontSize());
 }
 
+/* One line, which ends in an ellipsis if it would pass `right`. */
+void put_shortened(ImDrawList *list, ImVec2 at, float right, const char *text) {
+    ImGui::RenderTextEllipsis(list, at, {right, at.y + ImGui::GetFontSize()}, right, right, text,
+                              text + strlen(fonts_need(text)), nullptr);
+}
+
 /* A label on the left, and the rest of the line for one widget. */
 class Row {
   public:
@@ -56,7 +64,7 @@ class Row {
 void ui_toast(Rect room, Tone tone, const char *text) {
     const ImVec2 pad = ImGui::GetStyle().ItemSpacing;
     const float wrap = room.width - 6 * pad.x;
-    const ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, wrap);
+    const ImVec2 size = ImGui::CalcTextSize(fonts_need(text), nullptr, false, wrap);
     const ImVec2 at(room.x + 3 * pad.x, room.y + room.height - size.y - 3 * pad.y);
     ImDrawList *list = ImGui::GetBackgroundDrawList();
     list->AddRectFilled({at.x - pad.x, at.y - pad.y}, {at.x + size.x + pad.x, at.y + size.y + pad.y},
@@ -94,6 +102,15 @@ void ui_end_tabs(void) {
     ImGui::EndChild();
 }
 
+void ui_title(const char *text) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+    put_shortened(ImGui::GetWindowDrawList(), at, at.x + width, text);
+    ImGui::Dummy({width, ImGui::GetFontSize()});
+    ImGui::PopFont();
+}
+
 void ui_heading(const char *text) {
     ImGui::Spacing();
     ImGui::TextUnformatted(text);
@@ -105,13 +122,11 @@ void ui_heading(const char *text) {
 }
 
 void ui_text(Tone tone, const char *text) {
-    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[tone == TONE_TITLE]);
     ImGui::PushStyleColor(ImGuiCol_Text, color_of(tone));
-    ImGui::PushTextWrapPos(tone == TONE_TITLE ? -1 : 0);
-    ImGui::TextUnformatted(text);
+    ImGui::PushTextWrapPos(0);
+    ImGui::TextUnformatted(fonts_need(text));
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
-    ImGui::PopFont();
 }
 
 void ui_value(const char *label, const char *text) {
@@ -127,7 +142,7 @@ void ui_progress(float fraction, const char *text) {
 bool ui_alert(const char *text) {
     const ImVec2 pad = ImGui::GetStyle().FramePadding, at = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x, wrap = width - 2 * pad.x;
-    const float height = ImMin(ImGui::CalcTextSize(text, nullptr, false, wrap).y, 8 * ImGui::GetFontSize());
+    const float height = ImMin(ImGui::CalcTextSize(fonts_need(text), nullptr, false, wrap).y, 8 * ImGui::GetFontSize());
     ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32(70, 34, 36, 255));
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, IM_COL32(86, 40, 42, 255));
     const bool is_dismissed = ImGui::Button("##alert", {width, height + 2 * pad.y});
@@ -139,8 +154,13 @@ bool ui_alert(const char *text) {
 }
 
 void ui_tip(const char *text) {
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsAnyItemActive())
-        ImGui::SetTooltip("%s", text);
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+        return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(TIP_EMS * ImGui::GetFontSize());
+    ImGui::TextUnformatted(fonts_need(text));
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
 }
 
 void ui_begin_disabled(bool is_disabled) {
@@ -180,6 +200,7 @@ bool ui_was_released(void) {
 
 bool ui_field(const char *label, const char *hint, char *text, size_t size, bool takes_keyboard) {
     const Row row(label);
+    fonts_need(text);
     if (takes_keyboard) {
         ImGui::SetWindowFocus(); /* ImGui 1.90.1 moves the keyboard only within the focused window. */
         ImGui::SetKeyboardFocusHere();
@@ -191,12 +212,10 @@ bool ui_field(const char *label, const char *hint, char *text, size_t size, bool
 bool ui_begin_menu(const char *label, const char *current, bool *has_opened) {
     const Row row(label);
     const ImVec2 pad = ImGui::GetStyle().FramePadding, at = ImGui::GetCursorScreenPos();
-    const float height = ImGui::GetFrameHeight();
-    const ImVec4 clip(at.x, at.y, at.x + ImGui::GetContentRegionAvail().x - height, at.y + height);
+    const float right = at.x + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - pad.x / 2;
     ImDrawList *list = ImGui::GetWindowDrawList();
     const bool is_open = ImGui::BeginCombo(row.name(), nullptr, ImGuiComboFlags_HeightLarge);
-    list->AddText(nullptr, 0, {at.x + pad.x, at.y + pad.y}, ImGui::GetColorU32(ImGuiCol_Text), current, nullptr, 0,
-                  &clip);
+    put_shortened(list, {at.x + pad.x, at.y + pad.y}, right, current);
     if (has_opened)
         *has_opened = is_open && ImGui::IsWindowAppearing();
     return is_open;
@@ -208,7 +227,7 @@ bool ui_menu_item(int index, const char *text, bool is_current, bool is_disabled
     const bool is_chosen = ImGui::Selectable("", is_current, is_disabled ? ImGuiSelectableFlags_Disabled : 0);
     ImGui::PopID();
     ImGui::SameLine(left, 0);
-    ImGui::TextColored(color_of(is_disabled ? TONE_DIM : TONE_PLAIN), "%s", text);
+    ImGui::TextColored(color_of(is_disabled ? TONE_DIM : TONE_PLAIN), "%s", fonts_need(text));
     return is_chosen;
 }
 

@@ -105,7 +105,7 @@ void window_open(const char *arguments) {
     XSelectInput(display, DefaultRootWindow(display), SubstructureNotifyMask);
     XSync(display, True);
     workspace_write("log", "");
-    snprintf(line, sizeof line, "exec fluence %s --device cpu >copied 2>log", arguments);
+    snprintf(line, sizeof line, "exec fluence %s --device \"$DEVICE\" >copied 2>log", arguments);
     viewer = shell_start(line);
     await(has_appeared(), "the window");
     snprintf(line, sizeof line, "%lu", window);
@@ -159,17 +159,21 @@ void click_panel(int x, int y) {
     copy_command(line);
 }
 
-/* ---- The source's side of XDND ---- */
-
-static void send_message(const char *name, long second, long third) {
+static void send_message(const char *name, long first, long second, long third) {
     XEvent event = {.xclient = {.type = ClientMessage,
                                 .window = window,
                                 .message_type = atom(name),
                                 .format = 32,
-                                .data.l = {(long)helper, second, third}}};
+                                .data.l = {first, second, third}}};
     XSendEvent(display, window, False, NoEventMask, &event);
 }
 
+void window_close(void) {
+    send_message("WM_PROTOCOLS", (long)atom("WM_DELETE_WINDOW"), CurrentTime, 0);
+    XFlush(display);
+}
+
+/* The source's side of XDND. */
 void drop_file(const char *name) {
     const long version = 5;
     Line uri;
@@ -177,8 +181,8 @@ void drop_file(const char *name) {
     int length = snprintf(uri, sizeof uri, "file://%s\r\n", path);
     free(path);
     XSetSelectionOwner(display, atom("XdndSelection"), helper, CurrentTime);
-    send_message("XdndEnter", version << 24, (long)atom("text/uri-list"));
-    send_message("XdndDrop", 0, CurrentTime);
+    send_message("XdndEnter", (long)helper, version << 24, (long)atom("text/uri-list"));
+    send_message("XdndDrop", (long)helper, 0, CurrentTime);
 
     XEvent event;
     await(XCheckTypedEvent(display, SelectionRequest, &event), "the window to ask what was dropped");

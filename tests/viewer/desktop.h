@@ -11,8 +11,11 @@ int desktop_close(void **state);
 int desktop_end_test(void **state);
 #define desktop_test(test) cmocka_unit_test_setup_teardown(test, workspace_enter, desktop_end_test)
 
-/* Runs `fluence` with these arguments, and gives its window the keyboard. Standard error goes to the file "log". */
+/* Runs `fluence` with these arguments on $DEVICE, and gives its window the keyboard. Standard error goes to the file
+ * "log". */
 void window_open(const char *arguments);
+/* As a window manager would. */
+void window_close(void);
 /* The exit status. */
 int window_await_exit(void);
 void window_await_title(const char *part);

@@ -47,10 +47,10 @@ static inline void write_slider(const char *path) {
     fclose(file);
 }
 
-/* In this shell, `fluence` is the program under test. */
+/* In this shell, `fluence` is the program under test: that of the build, or the one in $FLUENCE_FOLDER. */
 static inline pid_t shell_start(const char *line) {
     char script[8192];
-    snprintf(script, sizeof script, "PATH=\"$1:$PATH\"; %s", line);
+    snprintf(script, sizeof script, "PATH=\"${FLUENCE_FOLDER:-$1}:$PATH\"; %s", line);
     pid_t child = 0;
     assert_int_equal(
         posix_spawnp(&child, "sh", NULL, NULL, (char *[]){"sh", "-c", script, "sh", PROGRAM_FOLDER, NULL}, environ), 0);

@@ -127,6 +127,18 @@ static void dollying_scales_the_distance_to_the_pivot(void **state) {
     assert_true(isfinite(c.eye.z));
 }
 
+static void an_orthographic_camera_zooms_in_place(void **state) {
+    (void)state;
+    Controller c = level_camera();
+    c.view_height = 10;
+    assert_true(controller_scroll(&c, 0, 1));
+    assert_near(c.view_height, 8, 0);
+    controller_drag(&c, HELD_ALT | HELD_RIGHT, 0, 200, 1);
+    assert_near(c.view_height, 8 * M_E, 1e-4);
+    assert_vector(c.eye, 0, 2, 10);
+    assert_near(c.pivot_distance, 5, 0);
+}
+
 static void nothing_moves_without_a_button(void **state) {
     (void)state;
     Controller c = level_camera();
@@ -178,6 +190,7 @@ int main(void) {
         cmocka_unit_test(three_gestures_pan),
         cmocka_unit_test(orbiting_keeps_the_pivot),
         cmocka_unit_test(dollying_scales_the_distance_to_the_pivot),
+        cmocka_unit_test(an_orthographic_camera_zooms_in_place),
         cmocka_unit_test(nothing_moves_without_a_button),
         cmocka_unit_test(a_roll_is_kept),
         cmocka_unit_test(a_mirrored_camera_turns_towards_its_own_right),

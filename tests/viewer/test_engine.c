@@ -1,7 +1,8 @@
 /* The render thread, driven as the panel drives it. */
+#include "viewer/autosave.h"
 #include "viewer/command.h"
 #include "viewer/engine.h"
-#include "viewer/pace.h"
+#include "viewer/refiner.h"
 #include "viewer/scenes.h"
 
 #include <semaphore.h>
@@ -19,7 +20,7 @@ static void on_news(void) {
     sem_post(&has_news);
 }
 
-static void start(const char *line) {
+static void parse(const char *line) {
     static char text[512], *words[64] = {"fluence"};
     int count = 1;
     snprintf(text, sizeof text, "view --device cpu --spp 4 %s", line);
@@ -29,6 +30,10 @@ static void start(const char *line) {
     write_slider("slider.gltf");
     assert_true(options_parse(&options, count, words));
     settings = settings_from(&options);
+}
+
+static void start(const char *line) {
+    parse(line);
     engine = engine_start(&(EngineOptions){&options, .on_news = on_news}, &settings);
     assert_non_null(engine);
 }
@@ -60,7 +65,7 @@ static void await_news(void) {
 static const Picture *complete(void) {
     fewest_samples = UINT32_MAX;
     engine_submit(engine, &settings);
-    while (!latest.picture || !settings_agree(&latest.picture->settings, &settings, CHANGE_LOOK) ||
+    while (!latest.picture || !settings_agree(&latest.picture->settings, &settings, CHANGE_ANY) ||
            latest.picture->samples < settings.frame.samples)
         await_news();
     return latest.picture;
@@ -74,19 +79,22 @@ static const char *await_error(void) {
     return latest.error;
 }
 
-/* The file holds what is shown. */
+static void assert_holds(const char *path, const Picture *picture) {
+    int width = 0, height = 0;
+    uint8_t *levels = stbi_load(path, &width, &height, NULL, 4);
+    assert_non_null(levels);
+    assert_int_equal(width, picture->width);
+    assert_int_equal(height, picture->height);
+    assert_memory_equal(levels, picture->canvas.levels, (size_t)4 * width * height);
+    stbi_image_free(levels);
+}
+
 static const char *save(void) {
     latest.saved_path = NULL;
     engine_save(engine, &settings);
     while (!latest.saved_path)
         await_news();
-    int width = 0, height = 0;
-    uint8_t *levels = stbi_load(latest.saved_path, &width, &height, NULL, 4);
-    assert_non_null(levels);
-    assert_int_equal(width, latest.picture->width);
-    assert_int_equal(height, latest.picture->height);
-    assert_memory_equal(levels, latest.picture->levels, (size_t)4 * width * height);
-    stbi_image_free(levels);
+    assert_holds(latest.saved_path, latest.picture);
     return latest.saved_path;
 }
 
@@ -105,7 +113,7 @@ static void a_new_look_or_limit_keeps_the_samples(void **state) {
     start("ball.json");
     complete();
     settings.output = (fluence_output_options){FLUENCE_VIEW_NEUTRAL, .exposure = 1 / 3.0f};
-    settings_touch(&settings, CHANGE_LOOK);
+    settings_touch(&settings, CHANGE_TONE);
     uint64_t rays = latest.picture->stats.rays;
     assert_int_equal(complete()->stats.rays, rays);
     assert_int_equal(fewest_samples, 4);
@@ -114,6 +122,91 @@ static void a_new_look_or_limit_keeps_the_samples(void **state) {
     assert_int_equal(complete()->samples, 7);
     assert_true(fewest_samples >= 4);
     assert_reproducible();
+}
+
+static void assert_its_command_gives(const Picture *picture) {
+    Settings shown = picture->settings;
+    shown.frame.samples = picture->samples;
+    char *command = command_line(&options, &shown);
+    assert_int_equal(shell("%s -o again.png >again.log 2>&1", command), 0);
+    assert_holds("again.png", picture);
+    free(command);
+}
+
+/* Whichever thread gives the picture its tone. On one thread these samples are slow. */
+static void a_tone_that_changes_during_samples_loses_none(void **state) {
+    (void)state;
+    start("ball.json --res 900x600 --threads 1 --spp 100000");
+    while (!latest.picture || latest.picture->samples == 0)
+        await_news();
+    for (int change = 1; change <= 8; change++) {
+        uint32_t samples = latest.picture->samples;
+        settings.output.exposure = 0.5f * (float)change;
+        settings_touch(&settings, CHANGE_TONE);
+        engine_submit(engine, &settings);
+        while (!settings_agree(&latest.picture->settings, &settings, CHANGE_TONE))
+            await_news();
+        assert_true(latest.picture->samples >= samples);
+        while (change % 4 == 1 && latest.picture->samples == samples)
+            await_news();
+        assert_near(latest.picture->output.exposure, settings.output.exposure, 0);
+    }
+    assert_its_command_gives(latest.picture);
+}
+
+static void a_negative_outlasts_the_next_sample(void **state) {
+    (void)state;
+    parse("ball.json --res 33x21 --transparent");
+    fluence_report *report = fluence_report_create(false);
+    Refiner refiner = {.stage.renderer = fluence_renderer_create(&options.renderer, report)};
+    Picture picture = {0};
+    assert_true(stage_replace(&refiner.stage, fluence_scene_load("ball.json", NULL, report), &settings, report));
+    refiner_follow(&refiner, &settings);
+    assert_int_equal(refiner_step(&refiner, &picture, report), STEP_SHOWED);
+    refiner.pace.sample_seconds = 1e-3;
+    assert_false(refiner_keep_negative(&refiner, report));
+    refiner.pace.sample_seconds = 5;
+    assert_true(refiner_keep_negative(&refiner, report));
+    refiner_step(&refiner, &picture, report);
+    assert_int_equal(refiner.samples, 2);
+
+    settings.output = (fluence_output_options){FLUENCE_VIEW_ACES, .exposure = 3};
+    settings_touch(&settings, CHANGE_TONE);
+    assert_true(negative_show(&refiner.negative, &settings, &picture));
+    assert_int_equal(picture.samples, 1);
+    assert_its_command_gives(&picture);
+    free(picture.canvas.levels);
+    negative_clear(&refiner.negative);
+    stage_close(&refiner.stage);
+    fluence_report_destroy(report);
+}
+
+static void only_the_first_picture_and_slow_ones_are_saved_unasked(void **state) {
+    (void)state;
+    parse("ball.json");
+    Autosave autosave = autosave_start(&options, &settings);
+    Picture picture = {.settings = settings, .samples = 3, .sample_limit = 4, .stats.render_seconds = 3};
+    assert_false(autosave_is_due(&autosave, &picture) || autosave_is_due_on_closing(&autosave, &picture));
+    picture.samples = 4;
+    assert_true(autosave_is_due(&autosave, &picture) && autosave_is_due_on_closing(&autosave, &picture));
+    autosave_note(&autosave, &picture);
+    assert_false(autosave_is_due(&autosave, &picture));
+
+    settings_touch(&picture.settings, CHANGE_FRAME);
+    assert_false(autosave_is_due(&autosave, &picture) || autosave_is_due_on_closing(&autosave, &picture));
+    picture.stats.render_seconds = 31;
+    picture.sample_limit = 5;
+    assert_true(!autosave_is_due(&autosave, &picture) && autosave_is_due_on_closing(&autosave, &picture));
+    picture.samples = 5;
+    assert_true(autosave_is_due(&autosave, &picture));
+    autosave_note(&autosave, &picture);
+    assert_false(autosave_is_due(&autosave, &picture) || autosave_is_due_on_closing(&autosave, &picture));
+
+    picture.samples = picture.sample_limit = 10;
+    picture.stats.render_seconds = 62;
+    assert_true(autosave_is_due(&autosave, &picture));
+    autosave.is_on = false;
+    assert_false(autosave_is_due(&autosave, &picture) || autosave_is_due_on_closing(&autosave, &picture));
 }
 
 static void the_command_keeps_every_flag(void **state) {
@@ -168,13 +261,13 @@ static void each_layer_is_shown_and_saved(void **state) {
     complete();
     for (fluence_layer layer = 1; layer < FLUENCE_LAYERS_ALL; layer *= 2) {
         settings_show_layer(&settings, layer);
-        const uint8_t *middle = complete()->levels + (size_t)4 * (33 * 10 + 16);
+        const uint8_t *middle = complete()->canvas.levels + (size_t)4 * (33 * 10 + 16);
         if (layer == FLUENCE_LAYER_NORMAL)
             assert_true(abs(middle[0] - 128) <= 1 && abs(middle[1] - 128) <= 1 && middle[2] == 255);
         if (layer == FLUENCE_LAYER_DEPTH)
             assert_int_equal(middle[0], 255);
         if (layer != FLUENCE_LAYER_ERROR)
-            assert_memory_equal(latest.picture->levels, ((uint8_t[]){0, 0, 0, 255}), 4);
+            assert_memory_equal(latest.picture->canvas.levels, ((uint8_t[]){0, 0, 0, 255}), 4);
         assert_contains(save(), fluence_layer_name(layer));
     }
 }
@@ -233,6 +326,9 @@ int main(void) {
     sem_init(&has_news, 0, 0);
     const struct CMUnitTest tests[] = {
         engine_test(a_new_look_or_limit_keeps_the_samples),
+        engine_test(a_tone_that_changes_during_samples_loses_none),
+        engine_test(a_negative_outlasts_the_next_sample),
+        engine_test(only_the_first_picture_and_slow_ones_are_saved_unasked),
         engine_test(the_command_keeps_every_flag),
         engine_test(a_calibrated_camera_keeps_its_angle_at_any_size),
         engine_test(a_metered_exposure_holds_while_the_model_changes_its_pose),

@@ -1,5 +1,7 @@
-/* The viewer as a user meets it. */
+/* The viewer as a user meets it: test_viewer_window [DEVICE]. */
 #include "viewer/desktop.h"
+
+#include <stdbool.h>
 
 /* A picture of 96 x 64 lies in the middle of a room of 320 x 540. */
 #define TO_MIDDLE "mousemove --window $W 160 270 "
@@ -38,6 +40,18 @@ static void assert_all_three_agree(Line command) {
     assert_command_gives(command, path);
 }
 
+/* Only NVIDIA's own OpenGL can be on the card, and under Xvfb it has to be asked for. */
+static void pictures_stay_on_a_card_that_opengl_shares(void **state) {
+    (void)state;
+    Line route;
+    const char *vendor = getenv("__GLX_VENDOR_LIBRARY_NAME");
+    bool is_shared = vendor && strcmp(vendor, "nvidia") == 0 && shell("test \"$DEVICE\" = cpu") != 0;
+    open_ball("", "");
+    log_await("note: pictures reach the window ", 0, route);
+    print_message("pictures reach the window %s\n", route);
+    assert_contains(route, is_shared ? "shared with OpenGL" : "host memory");
+}
+
 static void it_flies_orbits_and_returns(void **state) {
     (void)state;
     Line home, command;
@@ -67,6 +81,20 @@ static void it_flies_orbits_and_returns(void **state) {
     assert_all_three_agree(command);
 }
 
+static void an_orthographic_view_zooms(void **state) {
+    (void)state;
+    Line home, command;
+    open_ball("--transparent --background 336699", "'ORTHO_HEIGHT': 5,");
+    assert_all_three_agree(home);
+    act(TO_MIDDLE "click 4 click 4");
+    assert_all_three_agree(command);
+    assert_contains(command, "--ortho-height 3.2 ");
+    act("key f");
+    copy_command(command);
+    assert_all_three_agree(command);
+    assert_string_equal(command, home);
+}
+
 static void open_path(const char *path) {
     setenv("TYPED", path, 1);
     act("key ctrl+o type \"$TYPED\"");
@@ -74,9 +102,9 @@ static void open_path(const char *path) {
 }
 
 static void it_switches_scene_and_outlives_a_broken_one(void **state) {
-    (void)state;
     Line before, command, error;
     write_ball("it's %s ##2.json", "other", "400, 200", "");
+    setenv("HOME", *state, 1);
     workspace_write("broken.json", "{\"Camera\": ");
     open_ball("--tonemap aces", "");
     act(TO_MIDDLE "click 4");
@@ -90,7 +118,7 @@ static void it_switches_scene_and_outlives_a_broken_one(void **state) {
     assert_all_three_agree(command);
     assert_string_equal(command, before);
 
-    open_path(" \"it's %s ##2.json\" ");
+    open_path(" \"~/it's %s ##2.json\" ");
     window_await_title("other - " DONE);
     window_await_size(740, 540);
     assert_all_three_agree(command);
@@ -102,14 +130,14 @@ static void it_switches_scene_and_outlives_a_broken_one(void **state) {
 static void a_dropped_file_is_a_sky_or_a_scene(void **state) {
     (void)state;
     Line command;
-    write_slider("slider.gltf");
+    write_slider("狐 ❤ é.gltf");
     open_ball("--res 96x64 --spp 4", "");
     assert_int_equal(shell("fluence render ball.json --device cpu --res 16x8 -o sky.hdr >/dev/null 2>&1"), 0);
     drop_file("sky.hdr");
     assert_all_three_agree(command);
     assert_contains(command, "sky.hdr");
-    drop_file("slider.gltf");
-    window_await_title("slider - " DONE);
+    drop_file("狐 ❤ é.gltf");
+    window_await_title("狐 ❤ é - " DONE);
     assert_all_three_agree(command);
     assert_contains(command, "sky.hdr");
 }
@@ -168,6 +196,31 @@ static void it_saves_at_the_last_sample_and_on_escape_and_never_overwrites(void 
     assert_int_equal(shell("cmp shot-3.png shot-4.png && test ! -e absent && test -z \"$(ls -A | grep '^[.]')\""), 0);
 }
 
+static void escape_stays_while_the_picture_cannot_be_saved(void **state) {
+    (void)state;
+    Line rest;
+    open_ball("-o shots/a.png", "");
+    log_await("wrote ", 0, rest);
+    assert_int_equal(shell("rm -r shots && touch shots"), 0);
+    act("key Escape");
+    log_await("error: shots/a.png cannot be saved", 0, rest);
+    copy_command(rest);
+    assert_int_equal(shell("rm shots"), 0);
+    act("key Escape");
+    assert_int_equal(window_await_exit(), 0);
+    assert_command_gives(rest, "shots/a.png");
+}
+
+static void closing_writes_an_out_that_is_still_owed(void **state) {
+    (void)state;
+    write_ball("ball.json", "ball", "96, 64", "");
+    window_open("view ball.json --spp 4000000 -o shot.png");
+    window_await_title("ball - ");
+    window_close();
+    assert_int_equal(window_await_exit(), 0);
+    assert_int_equal(shell("test -s shot.png"), 0);
+}
+
 static void what_cannot_start_says_why(void **state) {
     (void)state;
     Line error;
@@ -181,16 +234,23 @@ static void what_cannot_start_says_why(void **state) {
     assert_int_equal(shell("timeout 30 fluence view ball.json --time 2 2>log"), 1);
     log_await("error: ", 0, error);
     assert_contains(error, "--time");
+    assert_int_equal(shell("timeout 30 fluence view ball.json -o ball.json/shot.png 2>log"), 1);
+    log_await("error: ball.json/shot.png cannot be saved", 0, error);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    setenv("DEVICE", argc > 1 ? argv[1] : "cpu", 1);
     const struct CMUnitTest tests[] = {
+        desktop_test(pictures_stay_on_a_card_that_opengl_shares),
         desktop_test(it_flies_orbits_and_returns),
+        desktop_test(an_orthographic_view_zooms),
         desktop_test(it_switches_scene_and_outlives_a_broken_one),
         desktop_test(a_dropped_file_is_a_sky_or_a_scene),
         desktop_test(a_click_focuses_and_the_picture_follows_the_window),
         desktop_test(the_panel_sets_the_exposure),
         desktop_test(it_saves_at_the_last_sample_and_on_escape_and_never_overwrites),
+        desktop_test(escape_stays_while_the_picture_cannot_be_saved),
+        desktop_test(closing_writes_an_out_that_is_still_owed),
         desktop_test(what_cannot_start_says_why),
     };
     return cmocka_run_group_tests(tests, desktop_open, desktop_close);
