@@ -2,11 +2,11 @@
 
 import math
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from load_models import Model, png
-from numpy.typing import NDArray
+from gltf_writer import plastic, png
+from load_models import Model
+from model import unit
 
 FLOOR = -0.7
 UPRIGHT_TO_FLAT = [-math.sqrt(0.5), 0, 0, math.sqrt(0.5)]
@@ -14,25 +14,9 @@ UPRIGHT_TO_FLAT = [-math.sqrt(0.5), 0, 0, math.sqrt(0.5)]
 
 def staged() -> Model:
     model = Model()
-    floor = model.mesh(model.sheet(2), baseColorFactor=[0.4, 0.35, 0.3, 1])
+    floor = model.mesh(model.sheet(2), plastic(baseColorFactor=[0.4, 0.35, 0.3, 1]))
     model.place(mesh=floor, translation=[0, FLOOR, 0], rotation=UPRIGHT_TO_FLAT, scale=[3, 3, 1e-3])
     return model
-
-
-def unit(vectors: NDArray[Any]) -> NDArray[Any]:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
-
-
-def ball(model: Model, rings: int, ripple: float = 0) -> dict[str, Any]:
-    """Of radius 1, as a primitive."""
-    sectors = 2 * rings
-    v, u = np.indices((rings + 1, sectors + 1)).reshape(2, -1) * np.pi / rings
-    normals = np.stack([np.sin(v) * np.sin(u), np.cos(v), np.sin(v) * np.cos(u)], 1)
-    positions = normals * (1 + ripple * np.sin(5 * u) * np.sin(6 * v))[:, None]
-    corners = (np.arange(rings)[:, None] * (sectors + 1) + np.arange(sectors)).reshape(-1, 1)
-    indices = corners + np.array([0, sectors + 1, 1, 1, sectors + 1, sectors + 2])
-    attributes = {"POSITION": model.accessor(positions), "NORMAL": model.accessor(normals)}
-    return {"attributes": attributes, "indices": model.accessor(indices.ravel(), "uint32")}
 
 
 def twig_png(side: int) -> bytes:
@@ -54,27 +38,18 @@ def foliage(path: Path) -> None:
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     positions = centres[:, None] + 0.05 * (square - 0.5) @ np.stack([across, along], 1)
     indices = 4 * np.arange(count)[:, None] + [0, 1, 2, 0, 2, 3]
-    attributes = {"POSITION": positions.reshape(-1, 3), "TEXCOORD_0": np.tile(square, (count, 1))}
-    primitive = {
-        "attributes": {name: model.accessor(values) for name, values in attributes.items()},
-        "indices": model.accessor(indices.ravel(), "uint32"),
-    }
+    primitive = model.primitive(indices, POSITION=positions.reshape(-1, 3), TEXCOORD_0=np.tile(square, (count, 1)))
     image = model.add("images", {"bufferView": model.view(twig_png(512)), "mimeType": "image/png"})
-    model.place(mesh=model.mesh(primitive, baseColorTexture={"index": model.add("textures", {"source": image})}))
-    model.root["materials"][-1] |= {"alphaMode": "MASK", "doubleSided": True}
+    leaves = plastic(baseColorTexture={"index": model.add("textures", {"source": image})})
+    model.place(mesh=model.mesh(primitive, leaves | {"alphaMode": "MASK", "doubleSided": True}))
     model.write(path)
 
 
 def glass(path: Path) -> None:
     """A block of solid glass balls, five deep."""
     model = staged()
-    mesh = model.mesh(ball(model, 24), roughnessFactor=0)
-    extensions = {
-        "KHR_materials_transmission": {"transmissionFactor": 1},
-        "KHR_materials_volume": {"thicknessFactor": 1},
-    }
-    model.root["materials"][-1]["extensions"] = extensions
-    model.root["extensionsUsed"] = list(extensions)
+    solid = {"KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_volume": {"thicknessFactor": 1}}
+    mesh = model.mesh(model.ball(24), plastic(roughnessFactor=0) | {"extensions": solid})
     for x, y, z in np.ndindex(10, 5, 5):
         model.place(mesh=mesh, translation=[0.32 * (x - 4.5), FLOOR + 0.32 * (y + 0.5), -0.32 * z], scale=[0.155] * 3)
     model.write(path)
@@ -88,10 +63,8 @@ def crowd(path: Path) -> None:
         "ROTATION": unit(random.standard_normal((count, 4))),
         "SCALE": random.uniform(0.01, 0.035, (count, 3)),
     }
-    attributes = {name: model.accessor(values) for name, values in placements.items()}
-    model.root["extensionsUsed"] = ["EXT_mesh_gpu_instancing"]
-    mesh = model.mesh(ball(model, 32, 0.15), baseColorFactor=[0.7, 0.5, 0.4, 1], roughnessFactor=0.4)
-    model.place(mesh=mesh, extensions={"EXT_mesh_gpu_instancing": {"attributes": attributes}})
+    mesh = model.mesh(model.ball(32, 0.15), plastic(baseColorFactor=[0.7, 0.5, 0.4, 1], roughnessFactor=0.4))
+    model.place(mesh=mesh, extensions=model.instances(**placements))
     model.write(path)
 
 
