@@ -1,5 +1,9 @@
 #include "import/assembly.h"
 
+#include "import/limits.h"
+
+#include <inttypes.h>
+
 typedef struct Model {
     Scene scene;
     bool needs_materials;
@@ -44,8 +48,9 @@ static bool allocate_arrays(const Assembly *assembly, const Model *models, Scene
         instances += placement->shape == SHAPE_MESH ? models[placement->model].scene.instance_count : 1;
         lights += placement->shape == SHAPE_MESH ? models[placement->model].scene.light_count : 0;
     }
-    if ((meshes | materials | instances | lights) > UINT32_MAX)
-        return report_fail(report, "%s: Objects: together they hold more than %u parts", scene->path, UINT32_MAX);
+    if (instances + lights > MAX_INSTANCES || meshes > MAX_INSTANCES || materials > MAX_INSTANCES)
+        return report_fail(report, "%s: Objects: their instances, lights or materials are past the limit of %" PRIu64,
+                           scene->path, MAX_INSTANCES);
 
     const SceneMaterial *own_materials = scene->materials;
     scene->meshes = ARENA_NEW(&scene->arena, SceneMesh, meshes, report);

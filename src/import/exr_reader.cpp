@@ -1,6 +1,7 @@
 #include "import/exr_reader.h"
 
 #include "import/exr_threads.h"
+#include "import/limits.h"
 
 #include <fluence/fluence.h>
 
@@ -9,6 +10,9 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStdIO.h>
+#include <ImfTileDescription.h>
+#include <ImfXdr.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -80,13 +84,39 @@ void copy_overlap(const float *from, const Imath::Box2i &data, float *to, const 
                     to + 3 * ((y - display.min.y) * width_of(display) + left - display.min.x));
 }
 
+void check_size(const char *what, int64_t width, int64_t height) {
+    if (std::max(width, height) > FLUENCE_MAX_IMAGE_SIDE || (width > 0 && width * height > int64_t{MAX_MAP_TEXELS}))
+        throw std::runtime_error(std::string(what) + " is " + std::to_string(width) + "x" + std::to_string(height) +
+                                 ", which is past the limit of " + std::to_string(FLUENCE_MAX_IMAGE_SIDE) +
+                                 " a side or " + std::to_string(MAX_MAP_TEXELS) + " texels");
+}
+
+/* Opening a file allocates tables and buffers by what its header declares. */
+void check_header(const char *path) {
+    Imf::StdIFStream stream(path);
+    int magic = 0, version = 0;
+    Imf::Xdr::read<Imf::StreamIO>(stream, magic);
+    Imf::Xdr::read<Imf::StreamIO>(stream, version);
+    Imf::Header header;
+    header.readFrom(stream, version);
+    check_size("its data window", std::max<int64_t>(width_of(header.dataWindow()), 0),
+               std::max<int64_t>(height_of(header.dataWindow()), 0));
+    if (header.hasTileDescription())
+        check_size("a tile", header.tileDescription().xSize, header.tileDescription().ySize);
+    int count = 0;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
+        if (++count > MAX_EXR_CHANNELS)
+            throw std::runtime_error("its channels are past the limit of " + std::to_string(MAX_EXR_CHANNELS));
+}
+
 float *read_display_window(const char *path, int workers, ExrAllocate *allocate, void *context) {
+    check_header(path);
     Imf::InputFile file(path, workers);
     if (!file.isComplete())
         throw std::runtime_error("the file is cut short");
     const Imath::Box2i data = file.header().dataWindow(), display = file.header().displayWindow();
     float *rgb = allocate(context, width_of(display), height_of(display));
-    if (!rgb || std::max(width_of(data), height_of(data)) > FLUENCE_MAX_IMAGE_SIDE)
+    if (!rgb)
         throw std::runtime_error("it is too large");
     if (data == display) {
         read_data_window(file, rgb);

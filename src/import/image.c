@@ -1,6 +1,7 @@
 #include "import/image.h"
 
 #include "import/ktx2.h"
+#include "import/limits.h"
 #include "import/marks.h"
 #include "import/png_truecolor.h"
 
@@ -26,7 +27,7 @@ typedef struct Decoding {
     Bytes file;
     SceneImage image;
     char *problem;
-    Arena *arena;
+    Arena *arena; /* NULL to stop at the size. */
     Report *report;
 } Decoding;
 
@@ -50,11 +51,13 @@ static uint8_t *allocate_texels(Decoding *decoding, SceneImage shape, uint64_t t
                  decoding->file.size, shape.width, shape.height);
         return NULL;
     }
+    decoding->image = shape;
+    if (!decoding->arena)
+        return NULL;
     uint8_t *texels =
         arena_allocate(decoding->arena, shape.height, row_size(&shape) + PNG_SPARE_BYTES, decoding->report);
     if (!texels)
         snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "out of memory");
-    decoding->image = shape;
     decoding->image.texels = texels;
     return texels;
 }
@@ -89,7 +92,7 @@ static bool read_png(Decoding *decoding, spng_ctx *png) {
 static bool decode_png(Decoding *decoding) {
     /* The chunks' CRCs already cover the data. */
     spng_ctx *png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
-    bool ok = png ? read_png(decoding, png) : report_fail(decoding->report, "out of memory");
+    bool ok = png ? read_png(decoding, png) : decoding->arena && report_fail(decoding->report, "out of memory");
     spng_ctx_free(png);
     return ok;
 }
@@ -122,10 +125,36 @@ static void cmyk_to_rgba(uint8_t *texel, uint32_t count, bool inverted) {
     }
 }
 
+/* Counts up to the end of the image, which a video or other pictures may follow. */
+static int count_scans(const struct jpeg_source_mgr *first_scan) {
+    enum {
+        FIRST_SEGMENT = 0xc0,
+        START_OF_IMAGE = 0xd8,
+        START_OF_SCAN = 0xda
+    };
+    const uint8_t *bytes = first_scan->next_input_byte;
+    int count = 1;
+    for (size_t i = 0; i + 3 < first_scan->bytes_in_buffer && count <= MAX_JPEG_SCANS; i++) {
+        uint8_t marker = bytes[i] == UINT8_MAX ? bytes[i + 1] : 0;
+        if (marker == JPEG_EOI)
+            break;
+        count += marker == START_OF_SCAN;
+        bool has_length =
+            (marker >= FIRST_SEGMENT && marker < JPEG_RST0) || (marker > START_OF_IMAGE && marker < UINT8_MAX);
+        if (has_length)
+            i += 1 + (size_t)(bytes[i + 2] << 8 | bytes[i + 3]);
+    }
+    return count;
+}
+
 static bool read_jpeg(Decoding *decoding, struct jpeg_decompress_struct *jpeg) {
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, decoding->file.data, decoding->file.size);
     jpeg_read_header(jpeg, TRUE);
+    if (decoding->arena && jpeg_has_multiple_scans(jpeg) && count_scans(jpeg->src) > MAX_JPEG_SCANS) {
+        snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "its scans are past the limit of %d", MAX_JPEG_SCANS);
+        return false;
+    }
     SceneImage shape = {jpeg->image_width, jpeg->image_height, false, NULL};
     uint8_t *texels = allocate_texels(decoding, shape, JPEG_TEXELS_PER_BYTE);
     if (!texels)
@@ -216,4 +245,11 @@ bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE
     bool ok = decode_by_mark(&decoding);
     *image = ok ? decoding.image : (SceneImage){0};
     return ok;
+}
+
+uint64_t image_texel_count(Bytes file) {
+    char problem[IMAGE_PROBLEM_SIZE];
+    Decoding decoding = {.file = file, .problem = problem};
+    decode_by_mark(&decoding);
+    return (uint64_t)decoding.image.width * decoding.image.height;
 }

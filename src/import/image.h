@@ -12,3 +12,6 @@ enum {
  * why, for the caller to word as a warning; only a lack of memory is also reported as an error. Safe to call from many
  * threads. */
 bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report);
+
+/* From the header alone. 0 for an image that image_decode refuses at its header. */
+uint64_t image_texel_count(Bytes file);

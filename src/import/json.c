@@ -1,6 +1,7 @@
 #include "import/json.h"
 
 #include "base/text.h"
+#include "import/json_extent.h"
 #include "import/marks.h"
 
 #include <ctype.h>
@@ -42,6 +43,10 @@ static const char *plain_cause(Bytes text, const json_error_t *error) {
 }
 
 json_t *json_parse(Bytes text, const char *path, Report *report) {
+    return json_check_extent(text, path, report) ? json_parse_checked(text, path, report) : NULL;
+}
+
+json_t *json_parse_checked(Bytes text, const char *path, Report *report) {
     if (bytes_have_mark(text, 0, "\xef\xbb\xbf"))
         text = (Bytes){text.data + 3, text.size - 3};
     json_error_t error;

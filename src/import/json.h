@@ -6,8 +6,10 @@
 #include <jansson.h>
 
 /* Skips a byte-order mark and reads every number as a real. NULL, with the line and the cause reported under `path`,
- * on a syntax error. Release the result with json_decref. */
+ * on a syntax error or past a limit. Release the result with json_decref. */
 json_t *json_parse(Bytes text, const char *path, Report *report);
+/* The same for text that json_check_extent has passed. */
+json_t *json_parse_checked(Bytes text, const char *path, Report *report);
 
 /* The same for a whole file. On success `text` stays mapped, for the caller to unmap. */
 json_t *json_parse_file(const char *path, Bytes *text, Report *report);

@@ -149,9 +149,12 @@ static void pointers_animate_other_properties(void **state) {
     model_set(model, pointer, "'/materials/0/pbrMetallicRoughness/roughnessFactor'");
     corner_at(model, 1.5);
     assert_near(model->scene.materials[0].roughness, 0.25, 0);
-    model_set(model, pointer, "'/buffers'");
-    corner_at(model, 1.5);
-    assert_non_null(model_warning(model, "bad-animation-target"));
+    const char *const fixed[] = {"/nodes", "/accessors/0/count", "/bufferViews/0/byteLength"};
+    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) {
+        model_set(model, pointer, "'%s'", fixed[i]);
+        corner_at(model, 1.5);
+        assert_non_null(model_warning(model, "bad-animation-target"));
+    }
 }
 
 int main(void) {

@@ -12,6 +12,7 @@ add_library(
   base64.c
   buffer.c
   container.c
+  demand.c
   document.c
   draco.cpp
   extensions.c

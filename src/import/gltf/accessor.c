@@ -1,19 +1,21 @@
 #include "import/gltf/accessor.h"
 
 #include "import/gltf/buffer.h"
+#include "import/limits.h"
 
 #include <float.h>
 
-enum {
-    /* No bytes in the file vouch for the count of an accessor that has no view. */
-    MAX_IMPLICIT_COUNT = 1 << 24
-};
-
-/* Primitives often share an accessor, so its first reading is kept. */
-typedef struct Accessor {
-    Once once;
-    bool lasts; /* A scene may point to it. */
+typedef struct Reading {
     Elements elements;
+    bool lasts; /* A scene may point to it. */
+    struct Reading *next;
+} Reading;
+
+/* Primitives often share an accessor, so each way in which it has been read is kept. Zero is ready for use. */
+typedef struct Accessor {
+    pthread_mutex_t lock;
+    Reading *readings;
+    Reading first;
 } Accessor;
 
 static const struct {
@@ -174,13 +176,19 @@ static ComponentType read_component_type(Json holder) {
     return (ComponentType)json_read_integer(type, COMPONENT_INT8, COMPONENT_FLOAT, COMPONENT_FLOAT);
 }
 
+uint32_t accessor_type_width(const char *type) {
+    for (Form form = FORM_SCALAR; form <= FORM_MAT4; form++)
+        if (strcmp(type, FORMS[form].name) == 0)
+            return FORMS[form].width;
+    return 0;
+}
+
 static uint32_t read_width(Json type) {
     const char *name = json_read_string(json_required(type), "SCALAR");
-    for (Form form = FORM_SCALAR; form <= FORM_MAT4; form++)
-        if (strcmp(name, FORMS[form].name) == 0)
-            return FORMS[form].width;
-    json_set_error(type, "expected SCALAR, VEC2, VEC3, VEC4 or MAT4, found \"%s\"", name);
-    return 1;
+    uint32_t width = accessor_type_width(name);
+    if (!width)
+        json_set_error(type, "expected SCALAR, VEC2, VEC3, VEC4 or MAT4, found \"%s\"", name);
+    return uint_max(width, 1);
 }
 
 static uint32_t read_count(Json holder) {
@@ -209,6 +217,8 @@ static bool overlay_sparse(Document *document, Json sparse, Layout value_layout,
     Json index_json = json_required(json_member(sparse, "indices"));
     Json value_json = json_required(json_member(sparse, "values"));
     value_layout.count = read_count(sparse);
+    if (value_layout.count > elements->count)
+        return json_fail(sparse, "it replaces %u of only %u elements", value_layout.count, elements->count);
     Layout index_layout = {.count = value_layout.count, .width = 1, .type = read_component_type(index_json)};
     Elements places, values;
     if (!locate(document, index_json, &index_layout) || !locate(document, value_json, &value_layout) ||
@@ -242,20 +252,28 @@ static bool decode(Document *document, Json json, Form form, Arena *arena, Eleme
     return true;
 }
 
+static const Reading *find_reading(Document *document, Json json, Accessor *accessor, Form form, bool must_last) {
+    for (const Reading *known = accessor->readings; known; known = known->next)
+        if (known->elements.form == form && (known->lasts || !must_last))
+            return known;
+    Reading *reading = accessor->readings ? CACHE_NEW(document, Reading, 1) : &accessor->first;
+    if (!reading || !decode(document, json, form, must_last ? document->lasting : &document->cache, &reading->elements))
+        return NULL;
+    reading->lasts = must_last;
+    reading->next = accessor->readings;
+    return accessor->readings = reading;
+}
+
 bool accessor_read(Document *document, Json reference, Form form, Arena *arena, Elements *elements) {
     *elements = (Elements){0};
     Json json = document_follow(document, reference, "accessors");
     if (!json_present(json))
         return document_ok(document);
     Accessor *accessor = &document->accessors[item_index(json)];
-    bool must_last = arena != &document->scratch;
-    if (once_begin(&accessor->once)) {
-        accessor->lasts = must_last;
-        decode(document, json, form, must_last ? document->lasting : &document->cache, &accessor->elements);
-        once_end(&accessor->once);
-    }
-    if (accessor->elements.form != form || (must_last && !accessor->lasts))
-        return decode(document, json, form, arena, elements);
-    *elements = accessor->elements;
-    return document_ok(document);
+    pthread_mutex_lock(&accessor->lock);
+    const Reading *reading = find_reading(document, json, accessor, form, arena != &document->scratch);
+    pthread_mutex_unlock(&accessor->lock);
+    if (reading)
+        *elements = reading->elements;
+    return reading && document_ok(document);
 }

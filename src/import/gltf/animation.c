@@ -129,10 +129,19 @@ static size_t decimal_index(const char *token) {
     return *end ? SIZE_MAX : index;
 }
 
+/* Nothing in these can be animated, and the limits have already been checked against them. */
+static bool is_fixed(const char *pointer) {
+    static const char *const LISTS[] = {"/accessors", "/animations", "/buffer", "/images"};
+    for (size_t i = 0; i < sizeof LISTS / sizeof *LISTS; i++)
+        if (strncmp(pointer, LISTS[i], strlen(LISTS[i])) == 0)
+            return true;
+    return false;
+}
+
 /* No property that can be animated has a name that a JSON pointer would escape. */
 static Target follow_pointer(Document *document, const char *pointer) {
     char *tokens = SCRATCH_NEW(document, char, strlen(pointer) + 1);
-    if (!tokens || pointer[0] != '/' || strncmp(pointer, "/animations", strlen("/animations")) == 0)
+    if (!tokens || pointer[0] != '/' || is_fixed(pointer))
         return (Target){0};
     stpcpy(tokens, pointer + 1);
     json_t *holder = document->root.value;

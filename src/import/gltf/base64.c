@@ -10,7 +10,7 @@
 enum {
     LONG_RUN = 1024,
     LONGEST_HEADER = 128,
-    REFERENCE_MARK = '@' /* Of neither alphabet. The run's offset follows, in decimal. */
+    REFERENCE_MARK = '@' /* Of neither alphabet. The run's index follows, in decimal. */
 };
 
 static const char OPENING[] = "\"data:", HEADER_END[] = ";base64,";
@@ -33,17 +33,22 @@ static Bytes plain_run(Bytes text, const uint8_t *quote) {
     return (Bytes){digits, (size_t)(uri.data + uri.size - digits)};
 }
 
-Bytes base64_lift(Bytes text, Arena *arena, Report *report) {
+Bytes base64_lift(Bytes text, LiftedRuns *lifted, Arena *arena, Report *report) {
     const uint8_t *copied = text.data, *next = text.data, *end = text.data + text.size;
     uint8_t *copy = NULL, *out = NULL;
     while ((next = memmem(next, (size_t)(end - next), OPENING, strlen(OPENING)))) {
         Bytes run = plain_run(text, next++);
         if (!run.size)
             continue;
-        if (!copy && !(copy = out = ARENA_NEW(arena, uint8_t, text.size, report)))
+        if (!copy) {
+            copy = out = ARENA_NEW(arena, uint8_t, text.size, report);
+            lifted->runs = ARENA_NEW(arena, Bytes, text.size / LONG_RUN, report);
+        }
+        if (!copy || !lifted->runs)
             return (Bytes){0};
         out = mempcpy(out, copied, (size_t)(run.data - copied));
-        out += snprintf((char *)out, run.size, "%c%td", REFERENCE_MARK, run.data - text.data);
+        out += snprintf((char *)out, run.size, "%c%zu", REFERENCE_MARK, lifted->count);
+        lifted->runs[lifted->count++] = run;
         copied = next = run.data + run.size;
     }
     if (!copy)
@@ -52,11 +57,12 @@ Bytes base64_lift(Bytes text, Arena *arena, Report *report) {
     return (Bytes){copy, (size_t)(out - copy)};
 }
 
-Bytes base64_resolve(Bytes text, Bytes data) {
+Bytes base64_take(LiftedRuns *lifted, Bytes data) {
     if (data.size == 0 || data.data[0] != REFERENCE_MARK)
         return data;
-    size_t offset = strtoul((const char *)data.data + 1, NULL, 10);
-    return offset > 0 && offset < text.size ? rest_of_string(text, text.data + offset) : data;
+    size_t index = strtoul((const char *)data.data + 1, NULL, 10);
+    size_t size = index < lifted->count ? __atomic_exchange_n(&lifted->runs[index].size, 0, __ATOMIC_RELAXED) : 0;
+    return size ? (Bytes){lifted->runs[index].data, size} : data;
 }
 
 bool base64_decode(Bytes digits, uint8_t *out, size_t *size) {

@@ -4,10 +4,16 @@
 
 #include "base/file.h"
 
+typedef struct LiftedRuns {
+    Bytes *runs; /* In the original text. */
+    size_t count;
+} LiftedRuns;
+
 /* A copy of JSON text in which each long run of base64 gives way to a short reference. NULL data when out of memory. */
-Bytes base64_lift(Bytes text, Arena *arena, Report *report);
-/* The run of the original `text` that `data` refers to, or else `data` itself, which a zero byte must follow. */
-Bytes base64_resolve(Bytes text, Bytes data);
+Bytes base64_lift(Bytes text, LiftedRuns *lifted, Arena *arena, Report *report);
+/* The run that `data` refers to, or else `data` itself, which a zero byte must follow. Each run is given once, so that
+ * a file that spells out references cannot multiply it. Safe to call from many threads. */
+Bytes base64_take(LiftedRuns *lifted, Bytes data);
 
 /* Accepts both alphabets, and skips padding and line breaks. `out` is as long as the digits, and may be the
  * digits' own memory. */

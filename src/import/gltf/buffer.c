@@ -6,6 +6,7 @@
 
 enum {
     MAX_STRIDE = 256,
+    MESHOPT_BEST_RATIO = 1024, /* Two bits for each byte of a block of 256 equal vertices. */
     MESHOPT_UNKNOWN_VERSION = -1
 };
 
@@ -101,7 +102,11 @@ static bool decompress(Document *document, Json meshopt, Bytes *bytes) {
         return json_fail(meshopt, "filter %s is not supported on elements of %zu bytes", filter_name, stride);
 
     Bytes packed;
-    uint8_t *data = read_range(document, meshopt, &packed) ? CACHE_NEW(document, uint8_t, count * stride) : NULL;
+    if (!read_range(document, meshopt, &packed))
+        return false;
+    if (count * stride / MESHOPT_BEST_RATIO > packed.size)
+        return json_fail(meshopt, "its %zu bytes cannot hold the %zu that it declares", packed.size, count * stride);
+    uint8_t *data = CACHE_NEW(document, uint8_t, count * stride);
     if (!data)
         return false;
     int status = decode(data, count, stride, packed.data, packed.size);
@@ -118,9 +123,9 @@ static bool decompress(Document *document, Json meshopt, Bytes *bytes) {
 
 static void load_view(Document *document, Json json, BufferView *view) {
     view->stride = (size_t)json_read_integer(json_member(json, "byteStride"), 0, MAX_STRIDE, 0);
-    Json meshopt = extension_of(json, "EXT_meshopt_compression");
+    Json meshopt = extension_of(json, EXT_MESHOPT);
     if (!json_present(meshopt))
-        meshopt = extension_of(json, "KHR_meshopt_compression");
+        meshopt = extension_of(json, KHR_MESHOPT);
     if (json_present(meshopt))
         decompress(document, meshopt, &view->bytes);
     else

@@ -3,6 +3,9 @@
 
 #include "import/gltf/document.h"
 
+#define EXT_MESHOPT "EXT_meshopt_compression"
+#define KHR_MESHOPT "KHR_meshopt_compression"
+
 bool buffers_create(Document *document);
 void buffers_close(Document *document);
 

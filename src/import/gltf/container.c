@@ -1,7 +1,7 @@
 #include "import/gltf/container.h"
 
-#include "import/gltf/base64.h"
 #include "import/json.h"
+#include "import/json_extent.h"
 
 enum {
     GLB_HEADER_SIZE = 12,
@@ -81,12 +81,13 @@ bool container_open(Document *document) {
     int error = document->in_memory ? 0 : file_map(document->source.path, &document->file);
     if (error)
         return json_fail(document->root, "cannot be read: %s", strerror(error));
-    if (!find_text(document, &document->text))
+    Bytes text = {0};
+    if (!find_text(document, &text) || !json_check_extent(text, document->source.path, document->source.report))
         return false;
-    Bytes text = base64_lift(document->text, &document->cache, document->source.report);
+    text = base64_lift(text, &document->lifted, &document->cache, document->source.report);
     if (!text.data)
         return false;
-    document->root.value = json_parse(text, document->source.path, document->source.report);
+    document->root.value = json_parse_checked(text, document->source.path, document->source.report);
     return document->root.value && check_version(document);
 }
 

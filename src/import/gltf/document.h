@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/threads.h"
+#include "import/gltf/base64.h"
 #include "import/gltf/gltf.h"
 #include "import/json_read.h"
 
@@ -22,7 +23,7 @@ typedef struct Document {
     Arena kept;
     Bytes file;
     bool in_memory;     /* The caller owns `file`. */
-    Bytes text;         /* Its JSON. */
+    LiftedRuns lifted;  /* Of its JSON. */
     Bytes binary_chunk; /* A GLB's. Its data is NULL if there is none. */
     /* Filled on first use, so that what the scene does not draw is never read. */
     struct Buffer *buffers;

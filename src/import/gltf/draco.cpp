@@ -4,7 +4,10 @@
 #include <cstring>
 #include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/quantization_utils.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <stdexcept>
 
 struct DracoMesh {
@@ -77,11 +80,36 @@ void read_attribute(const draco::PointAttribute *source, DracoMesh *mesh, Layout
         expand(*source, layout, mesh, [=](const uint8_t *from, uint8_t *to) { std::memcpy(to, from, layout->stride); });
 }
 
+/* Draco allocates for the counts that open a mesh, unchecked. In both of its methods they are the triangles and the
+ * vertices, after the metadata and, for edgebreaker, one byte. */
+void check_counts(draco::DecoderBuffer buffer, uint64_t most) {
+    draco::DracoHeader header;
+    const draco::Status status = draco::PointCloudDecoder::DecodeHeader(&buffer, &header);
+    if (!status.ok())
+        throw std::runtime_error(status.error_msg_string());
+    const uint16_t version = DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
+    if (version < DRACO_BITSTREAM_VERSION(2, 2))
+        throw std::runtime_error("it is older than version 2.2 of the bitstream, which glTF requires");
+    buffer.set_bitstream_version(version);
+    draco::GeometryMetadata metadata;
+    uint8_t traversal = 0;
+    uint32_t first = 0, second = 0;
+    if (((header.flags & METADATA_FLAG_MASK) && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) ||
+        (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) ||
+        !draco::DecodeVarint(&first, &buffer) || !draco::DecodeVarint(&second, &buffer))
+        throw std::runtime_error("it is cut short");
+    if (std::max(first, second) > most)
+        throw std::runtime_error(std::to_string(std::max(first, second)) +
+                                 " triangles or vertices are far more than the primitive's accessors declare");
+}
+
 } // namespace
 
-DracoMesh *draco_decode(const uint8_t *data, size_t size, bool keep_types, char problem[DRACO_PROBLEM_SIZE]) try {
+DracoMesh *draco_decode(const uint8_t *data, size_t size, uint64_t most, bool keep_types,
+                        char problem[DRACO_PROBLEM_SIZE]) try {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(data), size);
+    check_counts(buffer, most);
     draco::Decoder decoder;
     /* Draco's own dequantizing is slow, and is also done for attributes that are never read. */
     if (!keep_types) {

@@ -13,8 +13,10 @@ enum {
 
 typedef struct DracoMesh DracoMesh;
 
-/* NULL, with `problem` set, on failure. Without `keep_types` it is faster, but integers may be widened to 32 bits. */
-DracoMesh *draco_decode(const uint8_t *data, size_t size, bool keep_types, char problem[DRACO_PROBLEM_SIZE]);
+/* NULL, with `problem` set, on failure, or if the stream declares over `most` triangles or vertices. Without
+ * `keep_types` it is faster, but integers may be widened to 32 bits. */
+DracoMesh *draco_decode(const uint8_t *data, size_t size, uint64_t most, bool keep_types,
+                        char problem[DRACO_PROBLEM_SIZE]);
 void draco_destroy(DracoMesh *mesh);
 
 /* The layouts point into the mesh. Three indices a triangle, which nothing has checked. */

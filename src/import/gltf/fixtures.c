@@ -43,8 +43,8 @@ static void orient_camera(const Transform *to_world, SceneCamera *camera) {
 /* False for a camera that can see nothing. */
 static bool read_projection(Json json, SceneCamera *camera) {
     const char *type = json_read_string(json_required(json_member(json, "type")), "");
-    Json lens = json_member(json, type);
     if (strcmp(type, "orthographic") == 0) {
+        Json lens = json_member(json, type);
         camera->half_height = fabs(json_read_number(json_member(lens, "ymag"), 0));
         if ((float)camera->half_height == 0)
             return false;
@@ -53,25 +53,29 @@ static bool read_projection(Json json, SceneCamera *camera) {
     }
     if (strcmp(type, "perspective") != 0)
         return false;
+    Json lens = json_member(json, type);
     camera->fovy = json_read_number(json_member(lens, "yfov"), 0);
     camera->aspect = fmax(json_read_number(json_member(lens, "aspectRatio"), 0), 0);
     return (float)camera->fovy > 0 && camera->fovy < M_PI;
 }
 
-static void add_camera(Document *document, Json node, Json json, const Transform *to_world) {
+static const char *copy_name(Document *document, Json holder) {
+    const char *name = json_read_string(json_member(holder, "name"), "");
+    char *copy = SCENE_NEW(document, char, strlen(name) + 1);
+    return copy ? memcpy(copy, name, strlen(name) + 1) : "";
+}
+
+/* `own_name` is NULL until the first of the camera's nodes needs it. */
+static void add_camera(Document *document, Json node, Json json, const char **own_name, const Transform *to_world) {
     SceneCamera camera = {0};
     if (!read_projection(json, &camera)) {
         json_warn(json, "bad-camera", "it needs a yfov between 0 and pi, or a ymag that is not 0, and is left out");
         return;
     }
     orient_camera(to_world, &camera);
-    const char *name = json_read_string(json_member(node, "name"), "");
-    if (!name[0])
-        name = json_read_string(json_member(json, "name"), "");
-    char *copy = SCENE_NEW(document, char, strlen(name) + 1);
-    if (!copy)
-        return;
-    camera.name = memcpy(copy, name, strlen(name) + 1);
+    camera.name = copy_name(document, node);
+    if (!camera.name[0])
+        camera.name = *own_name = *own_name ? *own_name : copy_name(document, json);
     document->scene->cameras[document->scene->camera_count++] = camera;
 }
 
@@ -89,7 +93,7 @@ static void add_light(Document *document, Json node, Json json, const Transform 
     } else if (strcmp(type, "directional") == 0) {
         light.kind = PUNCTUAL_DIRECTIONAL;
     } else if (strcmp(type, "point") != 0) {
-        json_warn(json, "bad-light", "a light of type \"%s\" is left out", type);
+        json_warn(json, "bad-light", "a light of type \"%.64s\" is left out", type);
         return;
     }
     double intensity = read_factor(json_member(json, "intensity"), 1, 0, FACTOR_LIMIT);
@@ -115,6 +119,7 @@ bool fixtures_read(Document *document, const NodeTree *tree) {
     document->scene->lights = SCENE_NEW(document, SceneLight, light_count);
 
     Json cameras = document_list(document, "cameras");
+    const char **camera_names = SCRATCH_NEW(document, const char *, json_array_size(cameras.value));
     Json lights = json_member(extension_of(document->root, "KHR_lights_punctual"), "lights");
     for (uint32_t i = 0; i < tree->order_count && document_ok(document); i++) {
         const Node *placed = &tree->nodes[tree->order[i]];
@@ -122,7 +127,7 @@ bool fixtures_read(Document *document, const NodeTree *tree) {
         Json camera = list_follow(cameras, json_member(node, "camera")),
              light = list_follow(lights, light_reference(node));
         if (json_present(camera))
-            add_camera(document, node, camera, &placed->to_world);
+            add_camera(document, node, camera, &camera_names[item_index(camera)], &placed->to_world);
         if (json_present(light) && placed->visible)
             add_light(document, node, light, &placed->to_world);
     }

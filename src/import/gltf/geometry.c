@@ -48,8 +48,7 @@ static const Copies *read_copies(Document *document, Json node) {
     return counted ? copies : NULL;
 }
 
-/* Nodes share a mesh's primitives unless a skin or morph weights of their own reshape them. */
-static bool reshapes(Json node) {
+bool node_reshapes_mesh(Json node) {
     return json_present(json_member(node, "skin")) || json_present(json_member(node, "weights"));
 }
 
@@ -63,7 +62,7 @@ static bool find_placements(Geometry *geometry, const NodeTree *tree) {
         Json node = json_item(tree->list, index), mesh = list_follow(meshes, json_member(node, "mesh"));
         if (!json_present(mesh) || !tree->nodes[index].visible)
             continue;
-        bool reshaped = reshapes(node);
+        bool reshaped = node_reshapes_mesh(node);
         const Placement *owner = reshaped ? NULL : first_users[item_index(mesh)];
         Placement *placement = &geometry->placements[geometry->placement_count++];
         *placement = (Placement){.node = index,
@@ -76,9 +75,8 @@ static bool find_placements(Geometry *geometry, const NodeTree *tree) {
                                  .light_mask = read_light_mask(node)};
         if (!owner && !reshaped)
             first_users[item_index(mesh)] = placement;
-        if (!owner &&
-            __builtin_add_overflow(geometry->primitive_count, placement->primitive_count, &geometry->primitive_count))
-            return json_fail(node, "the scene has too many primitives");
+        if (!owner)
+            geometry->primitive_count += placement->primitive_count;
     }
     return document_ok(document);
 }
@@ -107,7 +105,8 @@ static void plan_primitives(Json node, Json mesh, const Skin *skin, Materials *m
     Json list = json_member(mesh, "primitives"), weights = json_member(node, "weights");
     if (!json_present(weights))
         weights = json_member(mesh, "weights");
-    RigidMesh *rigid = reshapes(node) || json_present(weights) ? NULL : rigid_primitives(materials->document, mesh);
+    RigidMesh *rigid =
+        node_reshapes_mesh(node) || json_present(weights) ? NULL : rigid_primitives(materials->document, mesh);
     for (uint32_t i = 0; i < json_count(list); i++) {
         Json json = json_item(list, i);
         if (!primitive_is_surface(json))
@@ -215,8 +214,6 @@ static bool allocate_instances(const Geometry *geometry) {
     for (uint32_t i = 0; i < geometry->placement_count; i++) {
         const Placement *placement = &geometry->placements[i];
         count += (uint64_t)placement->primitive_count * (placement->copies ? placement->copies->count : 1);
-        if (count > INT32_MAX)
-            return json_fail(document_list(geometry->document, "nodes"), "the scene has over %d instances", INT32_MAX);
     }
     geometry->document->scene->instances = SCENE_NEW(geometry->document, SceneInstance, count);
     return document_ok(geometry->document);

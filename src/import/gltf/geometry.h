@@ -10,10 +10,13 @@ typedef struct Geometry {
     uint32_t placement_count, primitive_count;
 } Geometry;
 
+/* Nodes share a mesh's primitives unless a skin or morph weights of their own reshape them. */
+bool node_reshapes_mesh(Json node);
+
 /* Once for the file. */
 bool rigid_meshes_create(Document *document);
 
-/* Finds the primitives to decode, and asks for their materials. */
+/* Finds the primitives to decode, and asks for their materials. The tree has passed demand_check_nodes. */
 bool geometry_plan(Geometry *geometry, Document *document, const NodeTree *tree, Materials *materials);
 /* Decodes one of them. Safe to call from many threads. */
 bool geometry_decode(Geometry *geometry, uint32_t job);

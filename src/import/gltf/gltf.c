@@ -3,6 +3,7 @@
 #include "import/gltf/animation.h"
 #include "import/gltf/buffer.h"
 #include "import/gltf/container.h"
+#include "import/gltf/demand.h"
 #include "import/gltf/extensions.h"
 #include "import/gltf/fixtures.h"
 #include "import/gltf/geometry.h"
@@ -29,7 +30,8 @@ static bool decode_job(void *context, size_t job, size_t end, uint32_t worker) {
 static bool read_contents(Document *document, const NodeTree *tree) {
     Contents contents;
     if (!materials_create(&contents.materials, document) ||
-        !geometry_plan(&contents.geometry, document, tree, &contents.materials))
+        !geometry_plan(&contents.geometry, document, tree, &contents.materials) ||
+        !images_open(&contents.materials.images))
         return false;
     size_t job_count = (size_t)contents.materials.images.wanted_count + contents.geometry.primitive_count;
     return parallel_for(document->threads, job_count, 1, decode_job, &contents) &&
@@ -37,9 +39,9 @@ static bool read_contents(Document *document, const NodeTree *tree) {
 }
 
 static bool open_document(Document *document) {
-    return container_open(document) && extensions_check(document) && uri_list_inputs(document) &&
-           buffers_create(document) && accessors_create(document) && image_slots_create(document) &&
-           rigid_meshes_create(document);
+    return container_open(document) && extensions_check(document) && demand_check_file(document) &&
+           uri_list_inputs(document) && buffers_create(document) && accessors_create(document) &&
+           image_slots_create(document) && rigid_meshes_create(document);
 }
 
 /* A name that is not a string counts as none. `unlisted` more ids follow those of the list. */
@@ -67,8 +69,9 @@ static bool read_all_names(Document *document) {
 
 static bool read_pose(Document *document, GltfHints *hints) {
     NodeTree tree;
-    return animation_apply(document) && nodes_read(document, &tree) && fixtures_read(document, &tree) &&
-           (!hints || hints_read(document, hints)) && read_contents(document, &tree) && read_all_names(document);
+    return animation_apply(document) && nodes_read(document, &tree) && demand_check_nodes(document, &tree) &&
+           fixtures_read(document, &tree) && (!hints || hints_read(document, hints)) &&
+           read_contents(document, &tree) && read_all_names(document);
 }
 
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report) {

@@ -122,6 +122,9 @@ static void read_specular_glossiness(const Reader *reader, Json json) {
     material->specular_color = color_scale(read_color(json_member(json, "specularFactor"), 1, 1), 1 / DEFAULT_F0);
     read_slot(reader, SLOT_SPECULAR_COLOR, json, "specularGlossinessTexture");
     reader->use->glossiness_mapped = material->textures[SLOT_SPECULAR_COLOR].image != NULL;
+    if (reader->use->glossiness_mapped)
+        images_request_roughness(reader->images, material->textures[SLOT_SPECULAR_COLOR].image,
+                                 1 - material->roughness);
 }
 
 /* Returns its scale. */

@@ -2,13 +2,6 @@
 
 #include <stdio.h>
 
-typedef enum Mode {
-    MODE_POINTS = 0,
-    MODE_TRIANGLES = 4,
-    MODE_STRIP = 5,
-    MODE_FAN = 6
-} Mode;
-
 static Mode read_mode(Json primitive) {
     return (Mode)json_read_integer(json_member(primitive, "mode"), MODE_POINTS, MODE_FAN, MODE_TRIANGLES);
 }

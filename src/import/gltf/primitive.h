@@ -4,6 +4,13 @@
 #include "import/gltf/material.h"
 #include "import/gltf/skin.h"
 
+typedef enum Mode {
+    MODE_POINTS = 0,
+    MODE_TRIANGLES = 4,
+    MODE_STRIP = 5,
+    MODE_FAN = 6
+} Mode;
+
 /* A primitive that no pose reshapes, so that it is decoded only once. Zero until then. */
 typedef struct RigidMesh {
     SceneMesh mesh;

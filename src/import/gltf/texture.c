@@ -1,13 +1,16 @@
 #include "import/gltf/texture.h"
 
 #include "import/gltf/buffer.h"
+#include "import/gltf/demand.h"
 #include "import/gltf/uri.h"
 #include "import/image.h"
+#include "import/limits.h"
 
 enum {
     GL_NEAREST = 9728,
     GL_CLAMP_TO_EDGE = 33071,
     GL_MIRRORED_REPEAT = 33648,
+    OPENING_GRAIN = 4,
     TEXEL_GRAIN = 1 << 18
 };
 
@@ -15,18 +18,21 @@ typedef struct RoughnessImage {
     SceneImage image;
     const SceneImage *glossiness;
     float factor;
-    struct RoughnessImage *next;
+    struct RoughnessImage *next[2]; /* A tree on the bits of the factor. */
 } RoughnessImage;
 
 typedef struct ImageUse {
-    bool wanted;
+    bool wanted, found;
+    Bytes file; /* Its data is NULL for a file of its own, since a process can keep only so many mapped. */
+    uint64_t texel_count;
     RoughnessImage *derived;
+    uint32_t requested_count; /* Of the derived ones, those that this pose adds. */
 } ImageUse;
 
 bool image_slots_create(Document *document) {
     uint32_t count = json_count(document_list(document, "images"));
     document->image_slots = LASTING_NEW(document, SceneImage, count + 1);
-    document->image_uses = CACHE_NEW(document, ImageUse, count);
+    document->image_uses = CACHE_NEW(document, ImageUse, count + 1);
     return document_ok(document);
 }
 
@@ -106,19 +112,57 @@ static bool decode_bytes(Document *document, Json json, Bytes bytes, const char 
            json_warn(json, "bad-image", "cannot decode %s: %s", name, problem);
 }
 
-bool images_decode(Images *images, uint32_t job) {
-    Document *document = images->document;
-    SceneImage *slot = &images->slots[images->wanted[job]];
-    Json json = json_item(document_list(document, "images"), images->wanted[job]);
+static Json wanted_image(const Images *images, size_t job) {
+    return json_item(document_list(images->document, "images"), images->wanted[job]);
+}
+
+/* False with a warning, or with the document failed. */
+static bool open_image(Document *document, Json json, Resource *resource) {
     Json uri = json_member(json, "uri"), view = json_member(json, "bufferView");
-    Resource resource = {0};
     size_t stride = 0;
     char problem[URI_PROBLEM_SIZE] = "it has neither a uri nor a bufferView";
-    bool found = json_present(view) ? buffer_view_read(document, view, &resource.bytes, &stride)
-                                    : json_present(uri) && uri_open(document, uri, &resource, problem);
-    if (!found)
-        return document_ok(document) && json_warn(json, "missing-image", "%s", problem);
-    bool ok = decode_bytes(document, json, resource.bytes, resource.mapped ? json_read_string(uri, "") : "it", slot);
+    bool found = json_present(view) ? buffer_view_read(document, view, &resource->bytes, &stride)
+                                    : json_present(uri) && uri_open(document, uri, resource, problem);
+    if (!found && document_ok(document))
+        json_warn(json, "missing-image", "%s", problem);
+    return found;
+}
+
+static bool measure_range(void *context, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
+    Images *images = context;
+    for (size_t job = begin; job < end; job++) {
+        ImageUse *use = &images->uses[images->wanted[job]];
+        Resource resource = {0};
+        use->found = open_image(images->document, wanted_image(images, job), &resource);
+        use->texel_count = use->found ? image_texel_count(resource.bytes) : 0;
+        use->file = resource.mapped ? (Bytes){0} : resource.bytes;
+        resource_close(&resource);
+    }
+    return document_ok(images->document);
+}
+
+bool images_open(Images *images) {
+    if (!parallel_for(images->document->threads, images->wanted_count, OPENING_GRAIN, measure_range, images))
+        return false;
+    double texel_count = 0;
+    for (uint32_t i = 0; i < images->count; i++) {
+        ImageUse *use = &images->uses[i];
+        texel_count += (double)use->texel_count * (1 + use->requested_count);
+        use->requested_count = 0;
+    }
+    return demand_within(document_list(images->document, "images"), texel_count, MAX_TEXELS, "texels");
+}
+
+bool images_decode(Images *images, uint32_t job) {
+    Document *document = images->document;
+    const ImageUse *use = &images->uses[images->wanted[job]];
+    Json json = wanted_image(images, job);
+    Resource resource = {.bytes = use->file};
+    if (!use->found || (!use->file.data && !open_image(document, json, &resource)))
+        return document_ok(document);
+    const char *name = resource.mapped ? json_read_string(json_member(json, "uri"), "") : "it";
+    bool ok = decode_bytes(document, json, resource.bytes, name, &images->slots[images->wanted[job]]);
     resource_close(&resource);
     return ok;
 }
@@ -144,21 +188,33 @@ static bool convert_glossiness(void *context, size_t begin, size_t end, uint32_t
     return true;
 }
 
+static RoughnessImage **find_roughness(ImageUse *use, float factor) {
+    RoughnessImage **place = &use->derived;
+    for (uint32_t bits = float_to_bits(factor); *place && (*place)->factor != factor; bits >>= 1)
+        place = &(*place)->next[bits & 1];
+    return place;
+}
+
+void images_request_roughness(Images *images, const SceneImage *glossiness, float factor) {
+    ImageUse *use = &images->uses[glossiness - images->slots];
+    RoughnessImage **place = find_roughness(use, factor);
+    if (*place || !(*place = LASTING_NEW(images->document, RoughnessImage, 1)))
+        return;
+    **place = (RoughnessImage){.glossiness = glossiness, .factor = factor};
+    use->requested_count++;
+}
+
 const SceneImage *images_roughness(Images *images, const SceneImage *glossiness, float factor) {
     Document *document = images->document;
-    ImageUse *use = &images->uses[glossiness - images->slots];
-    for (const RoughnessImage *known = use->derived; known; known = known->next)
-        if (known->factor == factor)
-            return &known->image;
+    RoughnessImage *roughness = *find_roughness(&images->uses[glossiness - images->slots], factor);
+    if (roughness->image.texels)
+        return &roughness->image;
     size_t texel_count = (size_t)glossiness->width * glossiness->height;
-    RoughnessImage *roughness = LASTING_NEW(document, RoughnessImage, 1);
     uint8_t *texels = LASTING_NEW(document, uint8_t, 4 * texel_count);
-    if (!roughness || !texels)
+    if (!texels)
         return NULL;
-    *roughness =
-        (RoughnessImage){{glossiness->width, glossiness->height, false, texels}, glossiness, factor, use->derived};
+    roughness->image = (SceneImage){glossiness->width, glossiness->height, false, texels};
     parallel_for(document->threads, texel_count, TEXEL_GRAIN, convert_glossiness, roughness);
-    use->derived = roughness;
     document->scene->image_count++;
     return &roughness->image;
 }

@@ -19,10 +19,16 @@ bool images_create(Images *images, Document *document);
 /* Reads a textureInfo that is present, and returns the number n of the TEXCOORD_n that it uses. */
 uint32_t texture_read(Images *images, Json info, SceneTexture *texture);
 
-/* Decodes one of the wanted images. One that cannot be had is a warning. Safe to call from many threads. */
+/* For a requested image with glossiness in alpha: asks for one with the roughness, 1 - factor x glossiness. */
+void images_request_roughness(Images *images, const SceneImage *glossiness, float factor);
+
+/* Finds the wanted images, and holds the sizes that they declare against the limit. One that is missing is a warning.
+ */
+bool images_open(Images *images);
+/* Then decodes one of them. One that is damaged is a warning. Safe to call from many threads. */
 bool images_decode(Images *images, uint32_t job);
 
 /* One magenta texel, to show where a base colour is missing. */
 const SceneImage *images_stand_in(Images *images);
-/* For a decoded image with glossiness in alpha: one with the roughness, 1 - factor x glossiness, in every channel. */
+/* Once the glossiness is decoded: the roughness that was asked for, in every channel. */
 const SceneImage *images_roughness(Images *images, const SceneImage *glossiness, float factor);

@@ -77,7 +77,7 @@ static bool open_data(Document *document, const char *uri, Resource *resource, c
         return false;
     size_t size = percent_decode(comma + 1, data), mark = strlen(BASE64);
     if ((size_t)(comma - uri) >= mark && strncasecmp_l(comma - mark, BASE64, mark, c_locale()) == 0) {
-        Bytes digits = base64_resolve(document->text, (Bytes){data, size});
+        Bytes digits = base64_take(&document->lifted, (Bytes){data, size});
         data = digits.data == data ? data : CACHE_NEW(document, uint8_t, digits.size);
         if (!data || !base64_decode(digits, data, &size))
             return false;

@@ -1,9 +1,16 @@
 #include "import/gltf/vertices.h"
 
 #include "import/gltf/buffer.h"
+#include "import/gltf/demand.h"
+
+/* Encoders split and merge vertices, and do not always correct the accessors. */
+enum {
+    DRACO_SLACK_FACTOR = 4,
+    DRACO_SLACK = 1024
+};
 
 static Json draco_extension(const Vertices *vertices) {
-    return extension_of(vertices->primitive, "KHR_draco_mesh_compression");
+    return extension_of(vertices->primitive, KHR_DRACO);
 }
 
 Json vertices_attribute(const Vertices *vertices, const char *name) {
@@ -28,7 +35,8 @@ static bool open_draco(Vertices *vertices, Json draco) {
     if (!buffer_view_read(vertices->document, json_member(draco, "bufferView"), &bytes, &stride))
         return false;
     char problem[DRACO_PROBLEM_SIZE];
-    vertices->draco = draco_decode(bytes.data, bytes.size, has_normalized_attribute(vertices), problem);
+    double most = DRACO_SLACK_FACTOR * demand_of_primitive(vertices->document, vertices->primitive.value) + DRACO_SLACK;
+    vertices->draco = draco_decode(bytes.data, bytes.size, (uint64_t)most, has_normalized_attribute(vertices), problem);
     if (!vertices->draco)
         return json_fail(draco, "the compressed data cannot be decoded: %s", problem);
     vertices->count = vertices->stored_count = draco_vertex_count(vertices->draco);
@@ -68,13 +76,18 @@ bool vertices_read_indices(const Vertices *vertices, Elements *indices) {
     return true;
 }
 
+static bool check_count(const Vertices *vertices, Json reference, const Elements *elements) {
+    return elements->count >= vertices->stored_count ||
+           json_fail(reference, "it has %u elements, but the primitive has %u vertices", elements->count,
+                     vertices->stored_count);
+}
+
 /* Leaves one element for each vertex. */
 static bool fit(const Vertices *vertices, Json reference, Arena *arena, Elements *elements) {
     if (!elements->floats)
         return true;
-    if (elements->count < vertices->stored_count)
-        return json_fail(reference, "it has %u elements, but the primitive has %u vertices", elements->count,
-                         vertices->stored_count);
+    if (!check_count(vertices, reference, elements))
+        return false;
     elements->count = vertices->count;
     if (!vertices->picks)
         return true;
@@ -112,17 +125,18 @@ bool vertices_unshare(const Vertices *vertices, Elements *elements) {
 }
 
 static bool add_target(const Vertices *vertices, Json reference, float weight, Elements *elements) {
-    Arena *scratch = &vertices->document->scratch;
     Elements deltas;
-    if (!accessor_read(vertices->document, reference, FORM_ANY, scratch, &deltas) ||
-        !fit(vertices, reference, scratch, &deltas))
+    if (!accessor_read(vertices->document, reference, FORM_ANY, &vertices->document->scratch, &deltas) ||
+        !check_count(vertices, reference, &deltas))
         return false;
     /* Targets leave out a tangent's sign, and may leave out a colour's alpha. */
     if (deltas.width != elements->width && !(deltas.width == 3 && elements->width == 4))
         return json_fail(reference, "its elements have %u components, not %u", deltas.width, elements->width);
-    for (size_t i = 0; i < elements->count; i++)
+    for (size_t i = 0; i < elements->count; i++) {
+        const float *delta = deltas.floats + (vertices->picks ? vertices->picks[i] : i) * deltas.width;
         for (size_t k = 0; k < deltas.width; k++)
-            elements->floats[i * elements->width + k] += weight * deltas.floats[i * deltas.width + k];
+            elements->floats[i * elements->width + k] += weight * delta[k];
+    }
     elements->had_non_finite |= deltas.had_non_finite;
     return true;
 }

@@ -4,6 +4,8 @@
 #include "import/gltf/accessor.h"
 #include "import/gltf/draco.h"
 
+#define KHR_DRACO "KHR_draco_mesh_compression"
+
 typedef struct Vertices {
     Document *document;
     Arena *arena; /* For what the mesh will point to. */
