@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/threads.h"
 
+#include <sanitizer/asan_interface.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -35,6 +36,9 @@ void *arena_allocate(Arena *arena, size_t count, size_t size, Report *report) {
     block->next = __atomic_exchange_n(&arena->blocks, block, __ATOMIC_ACQ_REL);
 
     char *memory = align_up((char *)(block + 1), alignment);
+    /* So that a sanitizer sees an overrun into the padding. */
+    ASAN_POISON_MEMORY_REGION(block + 1, alignment + bytes);
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
     if (large)
         madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
