@@ -18,6 +18,9 @@ typedef struct TextureUse {
 
 typedef struct Decoding {
     float srgb[LEVELS], linear[LEVELS];
+    uint16_t *wide_srgb;      /* Made when it is first needed. */
+    const SceneImage *copied; /* Uses are sorted by image, so only the last copy can serve again. */
+    uint16_t *copy;
 } Decoding;
 
 static int reading(const TextureUse *use) {
@@ -39,24 +42,35 @@ static int compare_uses(const void *first, const void *second) {
     return image_a != image_b ? (image_a < image_b ? -1 : 1) : reading(a) - reading(b);
 }
 
-/* Texture units decode sRGB from 8 bits only. */
-static const uint16_t *linear_copy(const SceneImage *image, Arena *arena, Report *report) {
-    size_t count = (size_t)4 * image->width * image->height;
+static uint16_t *wide_srgb_levels(Arena *arena, Report *report) {
     uint16_t *levels = ARENA_NEW(arena, uint16_t, WIDE_LEVELS, report);
+    for (int i = 0; levels && i < WIDE_LEVELS; i++)
+        levels[i] = (uint16_t)lrintf(srgb_to_linear((float)i / (WIDE_LEVELS - 1)) * (WIDE_LEVELS - 1));
+    return levels;
+}
+
+/* Texture units decode sRGB from 8 bits only. */
+static const uint16_t *linear_copy(const SceneImage *image, Decoding *decoding, Arena *arena, Report *report) {
+    if (decoding->copied == image)
+        return decoding->copy;
+    if (!decoding->wide_srgb)
+        decoding->wide_srgb = wide_srgb_levels(arena, report);
+    size_t count = (size_t)4 * image->width * image->height;
+    const uint16_t *levels = decoding->wide_srgb;
     uint16_t *copy = ARENA_NEW(arena, uint16_t, count, report);
     if (!levels || !copy)
         return NULL;
-    for (int i = 0; i < WIDE_LEVELS; i++)
-        levels[i] = (uint16_t)lrintf(srgb_to_linear((float)i / (WIDE_LEVELS - 1)) * (WIDE_LEVELS - 1));
     const uint16_t *texels = image->texels;
     for (size_t i = 0; i < count; i++)
         copy[i] = i % 4 == 3 ? texels[i] : levels[texels[i]];
-    return copy;
+    decoding->copied = image;
+    return decoding->copy = copy;
 }
 
-static Texture make_texture(const TextureUse *use, const Decoding *decoding, Arena *arena, Report *report) {
+static Texture make_texture(const TextureUse *use, Decoding *decoding, Arena *arena, Report *report) {
     const SceneImage *image = use->source->image;
-    return (Texture){.texels = use->srgb && image->sixteen_bit ? linear_copy(image, arena, report) : image->texels,
+    return (Texture){.texels =
+                         use->srgb && image->sixteen_bit ? linear_copy(image, decoding, arena, report) : image->texels,
                      .levels = use->srgb ? decoding->srgb : decoding->linear,
                      .width = image->width,
                      .height = image->height,
