@@ -31,7 +31,8 @@ KERNEL FilmSum film_saturating_add(FilmSum sum, FilmSum amount) {
 
 /* `factor` is 1 / (film_scale x samples). Negative for a sum that has saturated, so that the caller can count them. */
 KERNEL float film_mean(FilmSum sum, double factor) {
-    return (float)(sum < FILM_FULL ? (double)sum * factor : (double)FILM_FULL * -factor);
+    float mean = (float)(sum < FILM_FULL ? (double)sum * factor : (double)FILM_FULL * -factor);
+    return float_clamp(mean, -LARGEST_VALUE, LARGEST_VALUE);
 }
 
 /* A film has the first few of these. */

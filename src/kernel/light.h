@@ -83,8 +83,8 @@ KERNEL void point_light_sample(LightSample *sample, const Light *light, Vec3 fro
     float ramp = saturate(light->c.y - light->c.x * vec3_dot(light->b, sample->direction));
     float cone = square(ramp) * (light->flags & LIGHT_SMOOTHSTEP ? 3.0f - 2.0f * ramp : 1.0f);
     float window = saturate(1.0f - square(square_distance * light->c.z));
-    sample->radiance = vec3_scale(light->strength, cone * window / square_distance);
-    sample->pdf = square_distance > 0.0f ? 1.0f : 0.0f;
+    sample->radiance = vec3_capped(vec3_scale(light->strength, cone * window / square_distance));
+    sample->pdf = square_distance > 1.0f / LARGEST_VALUE ? 1.0f : 0.0f;
 }
 
 KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, uint32_t index, Vec3 from, Vec2 u,
@@ -152,7 +152,8 @@ KERNEL float emitter_pdf(const KernelScene *scene, LightQuery query, uint32_t in
         TriangleView view = triangle_view(&light, query.position);
         pdf = triangle_view_pdf(&view, vec3_length(vec3_sub(to, query.position)));
     }
-    return pdf * light_tree_probability(&scene->light_tree, index, light.parent, &query);
+    /* Too near for floats, the density is a NaN. Light samples fail there, so it counts as 0. */
+    return float_max(pdf * light_tree_probability(&scene->light_tree, index, light.parent, &query), 0.0f);
 }
 
 /* Veach's power heuristic, for the technique with density `own`, which is positive. It cannot overflow. */

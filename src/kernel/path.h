@@ -94,13 +94,14 @@ KERNEL Vec3 lamps_found(const KernelScene *scene, const Frame *frame, const Path
             sum = vec3_add_scaled(sum, radiance, emitter_weight(scene, frame, path, k, point, features));
         }
     }
-    return sum;
+    return vec3_capped(sum);
 }
 
 /* ---- What happens at its end ---- */
 
 /* Keeps the hue. */
 KERNEL Vec3 radiance_clamped(const Frame *frame, Vec3 radiance) {
+    radiance = vec3_capped(radiance);
     float largest = vec3_largest(radiance);
     return frame->clamp > 0.0f && largest > frame->clamp ? vec3_scale(radiance, frame->clamp / largest) : radiance;
 }
@@ -123,7 +124,6 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
     /* A punctual light's direct light has no noise, and is left so. */
     bool plays = frame->roulette && !(light.punctual && path_bounce(path->heading) == 0);
     float survival = plays ? saturate(vec3_largest(response) * (PI / SHADOW_ROULETTE_SHARE)) : 1.0f;
-    Vec3 radiance = vec3_mul(response, vec3_scale(light.radiance, 1.0f / (light.pdf * survival)));
     if (survival < 1.0f && sampler_float(sampler, DIMENSION_SHADOW_ROULETTE) >= survival)
         return false;
 
@@ -135,9 +135,12 @@ KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, cons
         float distance = vec3_length(span);
         shadow->start.t_max = distance * (1.0f - 16.0f * UNIT_ROUNDOFF);
         shadow->heading.direction = vec3_normalize_or(span, light.direction);
-        radiance =
-            vec3_mul(radiance, media_transmittance(scene, vertex_media(vertex, light.direction), distance, features));
+        response =
+            vec3_mul(response, media_transmittance(scene, vertex_media(vertex, light.direction), distance, features));
     }
+    /* In this order, what overflows is never multiplied by 0. */
+    Vec3 radiance =
+        vec3_scale(vec3_mul(response, light.radiance), 1.0f / float_max(light.pdf * survival, 1.0f / LARGEST_VALUE));
     /* No scattered ray can find a punctual light, so what comes through a pane is not counted twice. */
     shadow->start.t_max = light.punctual ? -shadow->start.t_max : shadow->start.t_max;
     shadow->heading.alpha_seed = path_alpha_seed(frame, path->start, path->heading, true);

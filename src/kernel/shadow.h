@@ -13,10 +13,7 @@ KERNEL uint32_t channels_passing(const KernelScene *scene, const Ray *ray, Hit h
     if (!(features & FEATURE_PANES) || !(flags & INSTANCE_PANE) || !ray->crosses_panes)
         return 0;
     Arrival arrival = arrival_at(scene, hit, ray->direction, FEATURE_ALL);
-    Frame frame;
-    memset(&frame, 0, sizeof frame);
-    frame.conserving = true; /* The two models agree on a smooth pane, unless it is iridescent. */
-    Vec3 passed = arrival_straight_through(scene, &frame, &arrival, FEATURE_ALL);
+    Vec3 passed = arrival_straight_through(scene, &arrival, FEATURE_ALL);
     float u = hit_random(hit, ray->alpha_seed).y;
     return (u < passed.x ? 1u : 0u) | (u < passed.y ? 2u : 0u) | (u < passed.z ? 4u : 0u);
 }

@@ -7,6 +7,8 @@
 #define INV_PI 0.31830988618379067154f
 #define UNIT_ROUNDOFF 5.9604645e-8f /* 2^-24: the largest relative error of one float operation. */
 #define BELOW_ONE 0.99999994f
+/* Light and texture coordinates stop here, where a few can still be summed and a GPU can still divide by one. */
+#define LARGEST_VALUE 1e37f
 
 typedef struct Vec2 {
     float x, y;
@@ -32,6 +34,10 @@ KERNEL float square(float value) {
 
 KERNEL float float_clamp(float value, float low, float high) {
     return float_min(float_max(value, low), high);
+}
+
+KERNEL float float_at_most(float value, float limit) {
+    return value > limit ? limit : value;
 }
 
 KERNEL float saturate(float value) {
@@ -149,6 +155,12 @@ KERNEL Vec3 vec3_max(Vec3 a, Vec3 b) {
     return vec3(float_max(a.x, b.x), float_max(a.y, b.y), float_max(a.z, b.z));
 }
 
+/* At most LARGEST_VALUE. Unlike vec3_min, this keeps a NaN, which must not pass for bright light. */
+KERNEL Vec3 vec3_capped(Vec3 v) {
+    return vec3(float_at_most(v.x, LARGEST_VALUE), float_at_most(v.y, LARGEST_VALUE),
+                float_at_most(v.z, LARGEST_VALUE));
+}
+
 KERNEL float vec3_largest(Vec3 v) {
     return float_max(float_max(v.x, v.y), v.z);
 }
@@ -190,6 +202,11 @@ KERNEL Vec3 vec3_facing(Vec3 v, Vec3 toward) {
 /* Both `v` and the result point away from the mirror. */
 KERNEL Vec3 vec3_reflect(Vec3 v, Vec3 normal) {
     return vec3_add_scaled(vec3_negate(v), normal, 2.0f * vec3_dot(v, normal));
+}
+
+/* The mean of the channels. */
+KERNEL float brightness(Vec3 color) {
+    return vec3_sum(vec3_scale(color, 1.0f / 3.0f));
 }
 
 /* Rec. 709 weights. */

@@ -57,7 +57,7 @@ KERNEL Vec3 arrival_normal(const Arrival *arrival, const Material *material, Tex
 }
 
 /* As the material would be between air and air. `shading` gets the frame that the recipe's directions are in. */
-KERNEL BsdfRecipe arrival_recipe(const KernelScene *scene, const Frame *frame, const Arrival *arrival, Basis *shading,
+KERNEL BsdfRecipe arrival_recipe(const KernelScene *scene, bool conserving, const Arrival *arrival, Basis *shading,
                                  uint32_t features) {
     const Material *material = &scene->materials[arrival->surface.material];
     uint32_t used = arrival->values.flags & features;
@@ -65,7 +65,7 @@ KERNEL BsdfRecipe arrival_recipe(const KernelScene *scene, const Frame *frame, c
     recipe.values = arrival->values;
     recipe.layers = material_layers(material, arrival->values.flags, &arrival->surface.inputs, features);
     recipe.spectrum = vec3_all(1.0f);
-    recipe.conserving = !(features & FEATURE_RARE) || frame->conserving;
+    recipe.conserving = !(features & FEATURE_RARE) || conserving;
 
     bool reflects = !material_is_lambertian(&recipe.values) || (used & (FEATURE_SHEEN | FEATURE_TRANSLUCENCY));
     *shading = basis_about(arrival_normal(arrival, material, SLOT_NORMAL, reflects, features));
@@ -80,12 +80,12 @@ KERNEL BsdfRecipe arrival_recipe(const KernelScene *scene, const Frame *frame, c
 }
 
 /* The share of light that a smooth thin wall passes undeviated: the mean weight of such samples. */
-KERNEL Vec3 arrival_straight_through(const KernelScene *scene, const Frame *frame, const Arrival *arrival,
-                                     uint32_t features) {
+KERNEL Vec3 arrival_straight_through(const KernelScene *scene, const Arrival *arrival, uint32_t features) {
     if (!(arrival->values.flags & MATERIAL_PANE) || arrival->values.roughness >= SMOOTH_ROUGHNESS)
         return vec3_all(0.0f);
     Basis shading;
-    BsdfRecipe recipe = arrival_recipe(scene, frame, arrival, &shading, features);
+    /* The two models agree on a smooth pane, unless it is iridescent. */
+    BsdfRecipe recipe = arrival_recipe(scene, true, arrival, &shading, features);
     recipe.values.flags &= ~(uint32_t)MATERIAL_SOLID; /* This and the next tell the compiler what it can leave out. */
     recipe.values.roughness = 0.0f;
     Bsdf bsdf = bsdf_create(&recipe, scene->albedo, features);
@@ -102,7 +102,7 @@ KERNEL PathVertex vertex_create(const KernelScene *scene, const Frame *frame, co
     vertex.point.normal = vec3_scale(surface->point.normal, side);
     vertex.bulge = float_max(surface->bulge * side, 0.0f);
 
-    BsdfRecipe recipe = arrival_recipe(scene, frame, arrival, &vertex.frame, features);
+    BsdfRecipe recipe = arrival_recipe(scene, frame->conserving, arrival, &vertex.frame, features);
     vertex.media = vertex.media_beyond = path->history.media;
     if ((features & FEATURE_TRANSMISSION) && (recipe.values.flags & MATERIAL_SOLID))
         vertex.media_beyond = boundary_meet(scene, frame, path, surface->material, arrival->front, &recipe, features);

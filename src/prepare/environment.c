@@ -3,6 +3,9 @@
 
 #include "base/threads.h"
 #include "prepare/distribution.h"
+#include "scene/sky.h"
+
+#include <stdatomic.h>
 
 typedef struct SkyWork {
     const SceneEnvironment *source;
@@ -18,10 +21,6 @@ enum {
     ROWS_A_TASK = 16
 };
 
-static float brightness(Vec4 texel) {
-    return texel.x / 3 + texel.y / 3 + texel.z / 3;
-}
-
 /* The share of the sphere that one texel of the row covers. */
 static float texel_share(const Environment *sky, size_t row) {
     double step = M_PI / sky->height;
@@ -35,10 +34,10 @@ static bool copy_rows(void *context, size_t begin, size_t end, uint32_t worker) 
     for (size_t row = begin; row < end; row++) {
         double sum = 0;
         for (size_t i = row * width; i < (row + 1) * width; i++) {
-            Vec3 radiance = vec3_min(vec3_scale(work->source->texels[i], work->source->strength), vec3_all(1e37f));
+            Vec3 radiance = vec3_capped(vec3_scale(work->source->texels[i], work->source->strength));
             work->texels[i] = vec4(radiance.x, radiance.y, radiance.z, 0);
             work->row_peaks[row] = float_max(work->row_peaks[row], vec3_largest(radiance));
-            sum += brightness(work->texels[i]);
+            sum += brightness(radiance);
         }
         work->row_sums[row] = (float)(sum * texel_share(work->sky, row));
     }
@@ -58,7 +57,8 @@ static bool weigh_rows(void *context, size_t begin, size_t end, uint32_t worker)
         const Vec4 *own = work->texels + row * width;
         const Vec4 *above = row > 0 ? own - width : own, *below = row + 1 < work->sky->height ? own + width : own;
         for (size_t x = 0; x < width; x++)
-            columns[x] = cell_mean(brightness(above[x]), brightness(own[x]), brightness(below[x]));
+            columns[x] =
+                cell_mean(brightness(vec4_xyz(above[x])), brightness(vec4_xyz(own[x])), brightness(vec4_xyz(below[x])));
         for (size_t x = 0; x < width; x++) {
             float mean = cell_mean(columns[x > 0 ? x - 1 : width - 1], columns[x], columns[x + 1 < width ? x + 1 : 0]);
             weights[x] = float_max(mean - work->baseline, 0);
@@ -81,52 +81,92 @@ static bool store_densities(void *context, size_t begin, size_t end, uint32_t wo
     return true;
 }
 
-static void build_sky(Preparation *preparation, SkyWork *work) {
+static void fill_tables(SkyWork *work, uint32_t threads, SkyTables *tables) {
     Environment *sky = work->sky;
-    uint32_t threads = preparation->options->threads;
     parallel_for(threads, sky->height, ROWS_A_TASK, copy_rows, work);
     double mean = 0;
     for (uint32_t row = 0; row < sky->height; row++) {
         mean += work->row_sums[row];
-        preparation->brightest = fmax(preparation->brightest, work->row_peaks[row]);
+        tables->brightest = fmax(tables->brightest, work->row_peaks[row]);
     }
 
     /* Scattered rays already cover an even sky well, so light samples go to what stands above it (Karlik et al.
      * 2019, "MIS Compensation"). The margin makes an even sky come to exactly nothing. */
-    work->baseline = preparation->options->compensate_environment ? (float)(mean * 1.001) : 0;
+    work->baseline = tables->is_compensated ? (float)(mean * 1.001) : 0;
     parallel_for(threads, sky->height, ROWS_A_TASK, weigh_rows, work);
-    preparation->sky_radiance = distribution_fill(sky->rows, 0, work->row_sums);
-    if (preparation->sky_radiance > 0)
+    tables->sampled_radiance = distribution_fill(sky->rows, 0, work->row_sums);
+    if (tables->sampled_radiance > 0)
         parallel_for(threads, sky->height, ROWS_A_TASK, store_densities, work);
     else
         sky->rows = sky->columns = (Distribution){0};
 }
 
-bool prepare_environment(Preparation *preparation) {
+static bool build_tables(const Preparation *preparation, Arena *arena, SkyTables *tables) {
     const SceneEnvironment *source = &preparation->scene->environment;
-    if (!source->texels)
-        return true;
-
-    Arena *arena = &preparation->result->arena, scratch = {0};
+    uint32_t threads = thread_count(preparation->options->threads);
+    Arena scratch = {0};
     Report *report = preparation->report;
-    Environment *sky = &preparation->result->kernel.environment;
+    Environment *sky = &tables->environment;
     SkyWork work = {
         .source = source,
         .sky = sky,
         .texels = ARENA_NEW(arena, Vec4, (size_t)source->width * source->height, report),
         .row_sums = ARENA_NEW(&scratch, float, source->height, report),
         .row_peaks = ARENA_NEW(&scratch, float, source->height, report),
-        .scratch =
-            ARENA_NEW(&scratch, float, (size_t)2 * source->width * thread_count(preparation->options->threads), report),
+        .scratch = ARENA_NEW(&scratch, float, (size_t)2 * source->width * threads, report),
     };
-    double turns = source->rotation / (2 * M_PI);
-    *sky = (Environment){work.texels, source->width, source->height, .rotation = (float)(turns - floor(turns))};
+    *tables = (SkyTables){.environment = {.texels = work.texels, .width = source->width, .height = source->height},
+                          .strength = source->strength,
+                          .is_compensated = preparation->options->compensate_environment};
     bool ok = work.texels && work.row_sums && work.row_peaks && work.scratch &&
               distribution_allocate(&sky->rows, sky->height, 1, arena, report) &&
               distribution_allocate(&sky->columns, sky->width, sky->height, arena, report);
     if (ok)
-        build_sky(preparation, &work);
-    preparation->result->kernel.features |= FEATURE_ENVIRONMENT;
+        fill_tables(&work, threads, tables);
     arena_release(&scratch);
     return ok;
+}
+
+static bool build_shared_tables(const Preparation *preparation, fluence_sky *shared) {
+    static atomic_uint_fast64_t last_id;
+    pthread_mutex_lock(&shared->lock);
+    if (!shared->table_id) {
+        if (build_tables(preparation, &shared->table_arena, &shared->tables))
+            shared->table_id = ++last_id;
+        else
+            arena_release(&shared->table_arena);
+    }
+    bool ok = shared->table_id != 0;
+    pthread_mutex_unlock(&shared->lock);
+    return ok;
+}
+
+static bool find_tables(const Preparation *preparation, SkyTables *tables) {
+    const SceneEnvironment *source = &preparation->scene->environment;
+    fluence_sky *shared = source->shared;
+    if (shared && !build_shared_tables(preparation, shared))
+        return false;
+    if (!shared || shared->tables.strength != source->strength ||
+        shared->tables.is_compensated != preparation->options->compensate_environment)
+        return build_tables(preparation, &preparation->result->arena, tables);
+    *tables = shared->tables;
+    preparation->result->sky_id = shared->table_id;
+    return true;
+}
+
+bool prepare_environment(Preparation *preparation) {
+    const SceneEnvironment *source = &preparation->scene->environment;
+    if (!source->texels)
+        return true;
+    SkyTables tables;
+    if (!find_tables(preparation, &tables))
+        return false;
+    KernelScene *kernel = &preparation->result->kernel;
+    double turns = source->rotation / (2 * M_PI);
+    kernel->environment = tables.environment;
+    kernel->environment.rotation = (float)(turns - floor(turns));
+    kernel->features |= FEATURE_ENVIRONMENT;
+    preparation->sky_radiance = tables.sampled_radiance;
+    preparation->brightest = fmax(preparation->brightest, tables.brightest);
+    return true;
 }

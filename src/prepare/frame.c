@@ -1,9 +1,12 @@
 #include "prepare/frame.h"
 
+/* Of a camera ray against the axis. Its direction can then be squared, and no picture could show the difference. */
+#define STEEPEST_SLOPE 1e12
+
 static Camera make_camera(const View *view, Point origin) {
     const SceneCamera *camera = &view->camera;
     bool orthographic = camera->fovy == 0;
-    double half_height = orthographic ? camera->half_height : tan(camera->fovy / 2);
+    double half_height = orthographic ? camera->half_height : fmin(tan(camera->fovy / 2), STEEPEST_SLOPE);
     double pixel_height = 2 * half_height / view->height;
     return (Camera){
         .eye = point_to_vec3(point_sub(camera->eye, origin)),
@@ -13,7 +16,7 @@ static Camera make_camera(const View *view, Point origin) {
         .centre = {(float)(view->width * (0.5 + view->shift[0])), (float)(view->height * (0.5 + view->shift[1]))},
         .pixel_size = {(float)(pixel_height / (1 + view->stretch)), (float)pixel_height},
         .aperture = (float)camera->aperture,
-        .focus = (float)camera->focus,
+        .focus = (float)fmax(camera->focus, fmax(camera->aperture / STEEPEST_SLOPE, 1 / LARGEST_VALUE)),
         .orthographic = orthographic,
         .lens = view->lens};
 }

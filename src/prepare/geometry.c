@@ -87,17 +87,42 @@ static Affine to_affine(const Transform *transform) {
     return (Affine){rows[0], rows[1], rows[2]};
 }
 
+static double magnification(const Transform *to_object) {
+    double most = 0;
+    for (int column = 0; column < 3; column++)
+        most = fmax(most, point_length(transform_column(to_object, column)));
+    return most;
+}
+
 /* False for a map that flattens, or so nearly that floats cannot undo it. */
 static bool set_transforms(Instance *instance, const Transform *to_world) {
     Transform to_object;
-    if (!transform_invert(to_world, &to_object))
+    if (!transform_invert(to_world, &to_object) || magnification(&to_object) > 1e15)
         return false;
-    for (int column = 0; column < 3; column++)
-        if (point_length(transform_column(&to_object, column)) > 1e15)
-            return false;
     instance->to_world = to_affine(to_world);
     instance->to_object = to_affine(&to_object);
     instance->flags |= transform_determinant(to_world) < 0 ? INSTANCE_MIRRORED : 0;
+    return true;
+}
+
+/* Embree and OptiX invert an instance's map for themselves, by its determinant and in floats. */
+static bool floats_can_invert(const Transform *transform) {
+    double volume = fabs(transform_determinant(transform)), volume_unsheared = 1;
+    for (int column = 0; column < 3; column++)
+        volume_unsheared *= point_length(transform_column(transform, column));
+    return volume > 1e-30 && volume_unsheared < 1e30 && volume > 1e-5 * volume_unsheared;
+}
+
+/* Rays are carried into a shared mesh's own space, so the whole scene must be of a size there that they can cross. */
+static bool try_sharing(const Preparation *preparation, Instance *instance, const Transform *to_world) {
+    Transform to_object;
+    if (!floats_can_invert(to_world) || !transform_invert(to_world, &to_object))
+        return false;
+    double growth = magnification(&to_object);
+    double radius = growth * scene_radius(preparation->scene) + point_length(transform_column(&to_object, 3));
+    if (radius > LARGEST_RADIUS || !set_transforms(instance, to_world))
+        return false;
+    preparation->result->magnification = fmax(preparation->result->magnification, growth);
     return true;
 }
 
@@ -158,7 +183,7 @@ static Instance place_instance(Layout *layout, uint32_t index) {
     instance.triangle_count = plan->mesh.triangle_count;
     if (source->light_only) {
         instance.flags |= INSTANCE_LAMP;
-    } else if (!layout->flatten && plan->uses > 1 && set_transforms(&instance, &to_world)) {
+    } else if (!layout->flatten && plan->uses > 1 && try_sharing(preparation, &instance, &to_world)) {
         instance.flags |= INSTANCE_SHARED;
     } else {
         instance.flags |= INSTANCE_BAKED;
@@ -220,6 +245,7 @@ bool prepare_geometry(Preparation *preparation) {
     Arena *arena = &preparation->result->arena;
     Report *report = preparation->report;
     Layout layout = {.preparation = preparation};
+    preparation->result->magnification = 1;
     layout.plans = ARENA_NEW(&layout.scratch, MeshPlan, scene->mesh_count, report);
     layout.copies = ARENA_NEW(&layout.scratch, MeshCopy, scene->instance_count, report);
     layout.shared_meshes = ARENA_NEW(arena, TriangleRange, scene->mesh_count, report);

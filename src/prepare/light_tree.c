@@ -109,8 +109,10 @@ static LightCluster make_cluster(const Branch *branch) {
     const LightSummary *summary = &branch->summary;
     float spread = 0.25f * saturate(1 - vec3_dot(summary->facing, summary->facing));
     float depth = summary->radius > 0 ? 0.25f * square(float_min(branch->thickness / summary->radius, 1)) : 0;
+    /* However near the surface is, the estimate then stays finite. */
+    float least_radius = 4 * sqrtf(summary->intensity) / sqrtf(LARGEST_VALUE);
     return (LightCluster){summary->centre,
-                          summary->radius,
+                          float_max(summary->radius, least_radius),
                           summary->intensity,
                           branch->link,
                           top_halves(summary->facing.x, summary->facing.y),

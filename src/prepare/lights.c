@@ -18,10 +18,6 @@ typedef struct LightWork {
     uint32_t emitter_count;
 } LightWork;
 
-static float brightness(Vec3 color) {
-    return vec3_sum(vec3_scale(color, 1.0f / 3));
-}
-
 /* Sums of these must stay finite. */
 static float bounded(double intensity) {
     return (float)fmin(intensity, 1e28);
@@ -121,7 +117,7 @@ static Light make_punctual(const SceneLight *source, Point origin) {
     Light light = {.a = point_to_vec3(point_sub(source->position, origin)),
                    .b = point_to_vec3(source->direction),
                    .c = {0, 1, source->range > 0 ? 1 / square(source->range) : 0},
-                   .strength = source->intensity,
+                   .strength = vec3_capped(source->intensity),
                    .flags = (source->kind == PUNCTUAL_DIRECTIONAL ? LIGHT_DIRECTIONAL : LIGHT_POINT) |
                             (source->smoothstep_edge ? LIGHT_SMOOTHSTEP : 0),
                    .parent = NO_INDEX};

@@ -47,7 +47,7 @@ static Material make_material(const SceneMaterial *source) {
                    .roughness = source->roughness,
                    .transmission = transmission,
                    .ior = ior},
-        .emission = source->emission,
+        .emission = vec3_capped(source->emission),
         .normal_scale = source->normal_scale,
         .absorption = source->absorption,
         .alpha = source->alpha,

@@ -50,9 +50,14 @@ static uint16_t pack_channel(float value) {
     return (uint16_t)lrintf(saturate(value) * 65535);
 }
 
+/* The kernel takes their differences. */
+static Vec2 bounded_uv(Vec2 uv) {
+    return vec2(float_clamp(uv.x, -LARGEST_VALUE, LARGEST_VALUE), float_clamp(uv.y, -LARGEST_VALUE, LARGEST_VALUE));
+}
+
 static VertexExtra make_extra(const SceneMesh *mesh, size_t i) {
     Vec4 color = mesh->colors ? mesh->colors[i] : vec4(1, 1, 1, 1);
-    return (VertexExtra){mesh->uvs[1] ? mesh->uvs[1][i] : vec2(0, 0),
+    return (VertexExtra){mesh->uvs[1] ? bounded_uv(mesh->uvs[1][i]) : vec2(0, 0),
                          {pack_channel(color.x), pack_channel(color.y), pack_channel(color.z), pack_channel(color.w)}};
 }
 
@@ -69,7 +74,7 @@ static bool write_vertices(void *context, size_t begin, size_t end, uint32_t wor
             if (mesh->normals)
                 vertex->normal = pack_transformed(&for_normals, mesh->normals[i]);
             if (mesh->uvs[0])
-                vertex->uv = mesh->uvs[0][i];
+                vertex->uv = bounded_uv(mesh->uvs[0][i]);
             if (mesh->tangents) {
                 vertex->tangent = pack_transformed(&to_world, vec4_xyz(mesh->tangents[i]));
                 vertex->bitangent_sign = mesh->tangents[i].w < 0 ? -handedness : handedness;

@@ -2,12 +2,9 @@
 
 #include "kernel/accumulate.h"
 
-/* Beyond this the products in the ray tests would overflow. */
-#define LARGEST_RADIUS 1e13
-
 static float film_scale(double brightest) {
-    int exponent = brightest > 0 ? ilogb(brightest) + 1 : 0;
-    return (float)exp2(fmin(fmax(FILM_LIGHT_BITS - exponent, -120), 120));
+    int exponent = brightest > 0 ? ilogb(fmin(brightest, LARGEST_VALUE)) + 1 : 0;
+    return (float)exp2(fmin(FILM_LIGHT_BITS - exponent, 120));
 }
 
 static bool prepare_layer(Preparation *preparation, SceneLayer layer) {

@@ -26,7 +26,9 @@ typedef struct PreparedScene {
     KernelScene kernel;
     const Texture *textures; /* All that materials refer to. By size, and then by image. */
     uint32_t texture_count;
-    Point origin; /* The scene's point that is the kernel's origin. Floats are densest there. */
+    Point origin;         /* The scene's point that is the kernel's origin. Floats are densest there. */
+    double magnification; /* The most that a length grows on its way into a shared mesh, and at least 1. */
+    uint64_t sky_id; /* Equal where scenes share the sky's arrays, so that a device can keep its copy. Otherwise 0. */
 } PreparedScene;
 
 /* `prepared` needs prepared_release afterwards, even on failure. */

@@ -3,6 +3,9 @@
 
 #include "prepare/prepare.h"
 
+/* Beyond this the products in the ray tests would overflow. */
+#define LARGEST_RADIUS 1e13
+
 typedef struct Preparation {
     const Scene *scene;
     const PrepareOptions *options;

@@ -4,17 +4,18 @@
 #include "prepare/lens.h"
 #include "render/renderer.h"
 
-/* Of a camera ray's start from the scene. Embree aborts on one at 2e18. */
+/* Of a camera ray's start from the scene, in any space that it is traced in. Embree aborts on one at 2e18. */
 #define FARTHEST_START 1e17
 
-static bool check_reach(const View *view, Point origin, Report *report) {
+static bool check_reach(const View *view, const PreparedScene *prepared, Report *report) {
     const SceneCamera *camera = &view->camera;
     double film = camera->fovy == 0 ? camera->half_height * hypot(view->width, view->height) / view->height : 0;
     double lens = view->lens ? 1e3 * view->lens->units_per_mm : camera->aperture;
-    double reach = point_length(point_sub(camera->eye, origin)) + fabs(film) + lens;
-    return reach <= FARTHEST_START ||
+    double reach = point_length(point_sub(camera->eye, prepared->origin)) + fabs(film) + lens;
+    double limit = FARTHEST_START / prepared->magnification;
+    return reach <= limit ||
            report_fail(report, "the camera, with its aperture, reaches %g units from the scene; the limit is %g", reach,
-                       FARTHEST_START);
+                       limit);
 }
 
 static bool mount_lens(fluence_renderer *renderer, Report *report) {
@@ -52,8 +53,7 @@ bool renderer_resolve_view(fluence_renderer *renderer, Report *report) {
     View *view = &renderer->view;
     renderer->mounted.info = (fluence_lens_info){0};
     return view_resolve(renderer->scene, &options->camera, options->width, options->height, view, report) &&
-           (!view->camera.lens_file || mount_lens(renderer, report)) &&
-           check_reach(view, renderer->prepared.origin, report);
+           (!view->camera.lens_file || mount_lens(renderer, report)) && check_reach(view, &renderer->prepared, report);
 }
 
 fluence_camera_info describe_camera(const fluence_renderer *renderer) {
