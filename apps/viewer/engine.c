@@ -108,7 +108,7 @@ static void publish(Engine *engine, News news, bool ends_save) {
     engine->options.on_news();
 }
 
-/* Every step has a report of its own, and a scene's notes and warnings are wanted once. */
+/* Every step begins with an empty report, and a scene's notes and warnings are wanted once. */
 static void print_new_messages(Engine *engine, fluence_report *report) {
     Names *printed = &engine->printed_codes;
     size_t known = printed->count;
@@ -178,7 +178,12 @@ static void *tone_negative(void *context) {
     Engine *engine = context;
     const Negative *negative = &engine->refiner.negative;
     Settings settings = negative->picture.settings;
-    while (await_tone(engine, &settings) && negative_show(negative, &settings, engine->toned)) {
+    while (await_tone(engine, &settings)) {
+        engine->refiner.yields = true;
+        bool ok = negative_show(negative, &settings, engine->toned);
+        engine->refiner.yields = false;
+        if (!ok)
+            break;
         publish(engine, (News){.picture = engine->toned}, false);
         engine->has_toned = true;
     }
@@ -228,16 +233,21 @@ static void refuse(Engine *engine, const Task *task, const char *error) {
 
 static void *run(void *context) {
     Engine *engine = context;
+    fluence_report *report = NULL;
     for (Task task; await_task(engine, &task);) {
-        fluence_report *report = fluence_report_create(engine->options.options->strict);
+        report = report ? report : fluence_report_create(engine->options.options->strict);
         bool ok = report && work(engine, &task, report);
         if (report)
             print_new_messages(engine, report);
         if (!ok)
             refuse(engine, &task,
                    report && fluence_report_error(report) ? fluence_report_error(report) : "out of memory");
-        fluence_report_destroy(report);
+        if (report && (fluence_report_error(report) || fluence_report_message_count(report))) {
+            fluence_report_destroy(report);
+            report = NULL;
+        }
     }
+    fluence_report_destroy(report);
     return NULL;
 }
 

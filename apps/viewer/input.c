@@ -143,12 +143,18 @@ static int letter_of(int key, int scancode) {
     return name && name[0] >= 'a' && name[0] <= 'z' ? GLFW_KEY_A + name[0] - 'a' : key;
 }
 
+static bool flies(const Viewer *viewer, int key) {
+    return is_down(viewer, key) && key != viewer->input.shortcut;
+}
+
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int mods) {
     Viewer *viewer = viewer_of(window);
     input_fly(viewer);
-    viewer->input.flight = (Vector){is_down(viewer, GLFW_KEY_D) - is_down(viewer, GLFW_KEY_A),
-                                    is_down(viewer, GLFW_KEY_E) - is_down(viewer, GLFW_KEY_Q),
-                                    is_down(viewer, GLFW_KEY_W) - is_down(viewer, GLFW_KEY_S)};
+    if (action == GLFW_PRESS && (mods & GLFW_MOD_CONTROL || key == viewer->input.shortcut))
+        viewer->input.shortcut = mods & GLFW_MOD_CONTROL ? key : 0;
+    viewer->input.flight = (Vector){flies(viewer, GLFW_KEY_D) - flies(viewer, GLFW_KEY_A),
+                                    flies(viewer, GLFW_KEY_E) - flies(viewer, GLFW_KEY_Q),
+                                    flies(viewer, GLFW_KEY_W) - flies(viewer, GLFW_KEY_S)};
     if (action == GLFW_PRESS)
         on_shortcut(viewer, letter_of(key, scancode), mods & GLFW_MOD_CONTROL);
     if (!viewer->input.held)

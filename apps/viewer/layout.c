@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const float PANEL_WIDTH = 340, LEAST_ROOM_WIDTH = 320, LEAST_HEIGHT = 540, TITLE_BAR_HEIGHT = 40;
+static const float PANEL_WIDTH = 340, LEAST_ROOM_WIDTH = 320, LEAST_HEIGHT = 600, TITLE_BAR_HEIGHT = 40;
 
 static float panel_width(const Viewer *viewer) {
     return viewer->layout.hides_panel ? 0 : roundf(PANEL_WIDTH * ui_scale(viewer->screen.window));

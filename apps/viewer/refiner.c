@@ -5,6 +5,11 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
+
+enum {
+    YIELD_MICROSECONDS = 2000
+};
 
 /* One change is seldom alone. Slow work that began at once would only be in the way of the next. */
 static const double REST_AFTER_MOVE = 0.1, REST_AFTER_LOOK = 0.4;
@@ -67,6 +72,8 @@ static bool is_outdated(const Refiner *refiner, Change change) {
 /* A film is given up only for a change that is sure to clear it, and a load may yet fail. */
 static bool is_cancelled(void *user) {
     Refiner *refiner = user;
+    while (refiner->yields)
+        usleep(YIELD_MICROSECONDS);
     bool is_lost = is_outdated(refiner, CHANGE_FRAME) && !is_outdated(refiner, CHANGE_SCENE);
     if (refiner->may_cancel && (refiner_has_film(refiner) ? is_lost : is_outdated(refiner, CHANGE_LOOK)))
         refiner->was_cancelled = true;
@@ -152,12 +159,19 @@ static bool show(Refiner *refiner, bool finishes, bool denoises, Picture *pictur
     return true;
 }
 
+/* A failure to show the film, such as a missing denoiser, need not cost its samples. */
+static void recover(Refiner *refiner) {
+    if (refiner->was_cancelled || fluence_renderer_camera(refiner->stage.renderer).width == 0)
+        refiner_restart(refiner);
+    refiner->shown_at = 0;
+}
+
 bool refiner_finish(Refiner *refiner, Picture *picture, fluence_report *report) {
     refiner->may_cancel = false;
     refiner->was_cancelled = false;
     bool ok = show(refiner, true, true, picture, report);
     if (!ok)
-        refiner_restart(refiner);
+        recover(refiner);
     return ok;
 }
 
@@ -281,6 +295,6 @@ Step refiner_step(Refiner *refiner, Picture *picture, fluence_report *report) {
     refiner->was_cancelled = false;
     Step step = advance(refiner, picture, report);
     if (step == STEP_FAILED)
-        refiner_restart(refiner);
+        recover(refiner);
     return step == STEP_FAILED && refiner->was_cancelled ? STEP_WORKED : step;
 }

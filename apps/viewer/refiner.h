@@ -26,6 +26,7 @@ typedef struct Refiner {
 
     /* The revisions that the window wants now, which any thread may set. */
     _Atomic uint64_t wanted[CHANGE_COUNT];
+    atomic_bool yields; /* Likewise: the step under way is to leave the cores to another thread. */
     bool may_cancel;
     atomic_bool was_cancelled;
 } Refiner;
@@ -38,7 +39,7 @@ typedef enum Step {
 
 /* Takes up settings whose scene is on the stage. */
 void refiner_follow(Refiner *refiner, const Settings *settings);
-/* Forgets the film, as it must after a load or a failure. */
+/* Forgets the film, as it must after a load. */
 void refiner_restart(Refiner *refiner);
 /* When the next step is due, on the monotonic clock. Infinite once the picture is complete. */
 double refiner_next_due(const Refiner *refiner);

@@ -24,6 +24,7 @@ typedef struct Input {
     double travel; /* Of this drag. A short one is a click. */
     bool is_captured;
     Vector flight; /* The flying keys that are down. */
+    int shortcut;  /* A key that went down with Ctrl, and so does not fly. */
     double flown_at;
 } Input;
 

@@ -297,6 +297,21 @@ static void a_failure_leaves_the_last_scene_usable(void **state) {
     assert_int_equal(fewest_samples, 4);
 }
 
+static void a_missing_denoiser_costs_no_samples(void **state) {
+    (void)state;
+    setenv("FLUENCE_OIDN", "absent.so", 1);
+    start("ball.json");
+    complete();
+    settings.frame.denoise = true;
+    settings_touch(&settings, CHANGE_LOOK);
+    assert_contains(await_error(), "denoiser");
+    settings.frame.denoise = false;
+    settings_touch(&settings, CHANGE_LOOK);
+    complete();
+    assert_int_equal(fewest_samples, 4);
+    assert_reproducible();
+}
+
 static void a_save_that_fails_says_so(void **state) {
     (void)state;
     start("ball.json -o ball.json/shot.png");
@@ -334,6 +349,7 @@ int main(void) {
         engine_test(a_metered_exposure_holds_while_the_model_changes_its_pose),
         engine_test(each_layer_is_shown_and_saved),
         engine_test(a_failure_leaves_the_last_scene_usable),
+        engine_test(a_missing_denoiser_costs_no_samples),
         engine_test(a_save_that_fails_says_so),
         cmocka_unit_test(only_a_slow_device_has_previews),
     };

@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-/* A picture of 96 x 64 lies in the middle of a room of 320 x 540. */
-#define TO_MIDDLE "mousemove --window $W 160 270 "
+/* A picture of 96 x 64 lies in the middle of a room of 320 x 600. */
+#define TO_MIDDLE "mousemove --window $W 160 300 "
 #define DONE "4 / 4 samples"
 
 static void open_ball(const char *flags, const char *camera_keys) {
@@ -13,7 +13,7 @@ static void open_ball(const char *flags, const char *camera_keys) {
     snprintf(arguments, sizeof arguments, "view ball.json %s", flags);
     window_open(arguments);
     window_await_title("ball - " DONE);
-    window_await_size(660, 540);
+    window_await_size(660, 600);
 }
 
 static void read_numbers(const char *command, const char *flag, double *numbers, int count) {
@@ -81,6 +81,17 @@ static void it_flies_orbits_and_returns(void **state) {
     assert_all_three_agree(command);
 }
 
+static void saving_during_a_drag_saves_that_view(void **state) {
+    (void)state;
+    Line before, command;
+    open_ball("", "");
+    act(TO_MIDDLE "mousedown 3 mousemove_relative 30 0");
+    copy_command(before);
+    assert_all_three_agree(command);
+    act("mouseup 3");
+    assert_string_equal(strstr(command, "--pose"), strstr(before, "--pose"));
+}
+
 static void an_orthographic_view_zooms(void **state) {
     (void)state;
     Line home, command;
@@ -120,7 +131,7 @@ static void it_switches_scene_and_outlives_a_broken_one(void **state) {
 
     open_path(" \"~/it's %s ##2.json\" ");
     window_await_title("other - " DONE);
-    window_await_size(740, 540);
+    window_await_size(740, 600);
     assert_all_three_agree(command);
     assert_contains(command, "--tonemap aces");
     assert_null(strstr(command, "--pose"));
@@ -147,7 +158,7 @@ static void a_click_focuses_and_the_picture_follows_the_window(void **state) {
     Line command;
     double focus = 0;
     open_ball("", "'LENS': 'thin', 'APERTURE': 0.2,");
-    act("mousemove --window $W 200 270 click 1");
+    act("mousemove --window $W 200 300 click 1");
     assert_all_three_agree(command);
     read_numbers(command, "--focus", &focus, 1);
     assert_near(focus, 10, 1e-4);
@@ -243,6 +254,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         desktop_test(pictures_stay_on_a_card_that_opengl_shares),
         desktop_test(it_flies_orbits_and_returns),
+        desktop_test(saving_during_a_drag_saves_that_view),
         desktop_test(an_orthographic_view_zooms),
         desktop_test(it_switches_scene_and_outlives_a_broken_one),
         desktop_test(a_dropped_file_is_a_sky_or_a_scene),
