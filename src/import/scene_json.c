@@ -96,7 +96,7 @@ static void read_projection(Reader *reader, Json json, SceneCamera *camera) {
         return;
     }
     double degrees = json_read_number(required(json, "FOVY"), 90);
-    if (degrees <= 0 || degrees >= 180)
+    if ((float)degrees <= 0 || degrees >= 180)
         json_set_error(json_member(json, "FOVY"), "expected degrees between 0 and 180, found %g", degrees);
     camera->fovy = degrees * RADIANS_PER_DEGREE;
 }

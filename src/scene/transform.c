@@ -11,8 +11,7 @@ double point_length(Point v) {
 }
 
 Point point_normalize_or(Point v, Point fallback) {
-    double length = point_length(v);
-    return isnormal(length) ? point_scale(v, 1 / length) : fallback;
+    return isnormal(point_dot(v, v)) ? point_scale(v, 1 / point_length(v)) : fallback;
 }
 
 Transform transform_identity(void) {
@@ -27,7 +26,7 @@ Transform transform_from_columns(Point x, Point y, Point z, Point translation) {
 Transform transform_from_trs(Point translation, const double rotation[4], Point scale) {
     double x = rotation[0], y = rotation[1], z = rotation[2], w = rotation[3];
     double norm = x * x + y * y + z * z + w * w;
-    double s = norm > 0 ? 2 / norm : 0;
+    double s = isnormal(norm) ? 2 / norm : 0;
     Point right = {1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)};
     Point up = {s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)};
     Point back = {s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)};

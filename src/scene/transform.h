@@ -51,7 +51,7 @@ static inline Point transform_point(const Transform *t, Point p) {
 }
 
 double point_length(Point v);
-/* `fallback` for a vector with no length. */
+/* `fallback` for a vector with no length, or so little that its square loses digits. */
 Point point_normalize_or(Point v, Point fallback);
 
 Transform transform_identity(void);

@@ -28,7 +28,7 @@ static Point right_of(Point forward, Point vertical) {
 
 bool camera_aim(SceneCamera *camera, Point target) {
     Point offset = point_sub(target, camera->eye);
-    if (!isnormal(point_length(offset)))
+    if (!isnormal(point_dot(offset, offset)))
         return false;
     bool mirrored = point_dot(camera->right, point_cross(camera->forward, camera->up)) < 0;
     camera->target_distance = point_length(offset);

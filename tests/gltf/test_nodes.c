@@ -109,6 +109,19 @@ static void cameras_come_depth_first_and_ignore_scale(void **state) {
     assert_xyz(collapsed->up, 0, 1, 0);
 }
 
+static void axes_that_are_all_rounding_count_as_none(void **state) {
+    Model *model = *state;
+    model_add(model, "cameras", "{'type': 'perspective', 'perspective': {'yfov': 1}}");
+    model_set(model, "nodes",
+              "[{'mesh': 0, 'rotation': [0, 1e-160, 0, 0]}, {'camera': 0, 'scale': [1, 1, -3e-162]},"
+              " {'camera': 0, 'matrix': [1, 0, 0, 0, 0.3, 0.9, 2.1, 0, 0.1, 0.3, 0.7, 0, 0, 0, 0, 1]}]");
+    assert_loads(model);
+    assert_xyz(model_corner(model, 0, 1), 1, 0, 0);
+    const SceneCamera *flat = &model->scene.cameras[0], *sheared = flat + 1;
+    assert_xyz(flat->forward, 0, 0, -1);
+    assert_near(point_dot(sheared->right, sheared->forward), 0, 1e-9);
+}
+
 static void lights_follow_the_options_and_ignore_scale(void **state) {
     Model *model = *state;
     model_set(model, LIGHTS,
@@ -158,6 +171,7 @@ int main(void) {
         MODEL_TEST(a_hidden_node_keeps_only_its_cameras),
         MODEL_TEST(gpu_instances_lie_within_their_node),
         MODEL_TEST(cameras_come_depth_first_and_ignore_scale),
+        MODEL_TEST(axes_that_are_all_rounding_count_as_none),
         MODEL_TEST(lights_follow_the_options_and_ignore_scale),
         MODEL_TEST(light_links_are_not_inherited),
     };

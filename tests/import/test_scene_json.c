@@ -211,6 +211,8 @@ static void mistakes_name_the_element(void **state) {
     assert_refused(write_scene(LAMP, CUBE, ", 'FOVY': 180", ""), NULL, "Camera.FOVY");
     assert_refused(write_scene(LAMP, CUBE, ", 'RES': [0, 8]", ""), NULL, "Camera.RES[0]");
     assert_refused(write_scene(LAMP, CUBE, ", 'EYE': [0, 0, 1]", ""), NULL, "the same point");
+    assert_refused(write_scene(LAMP, CUBE, ", 'EYE': [1e-160, 0, 1]", ""), NULL, "the same point");
+    assert_refused(write_scene(LAMP, CUBE, ", 'FOVY': 1e-323", ""), NULL, "Camera.FOVY");
 }
 
 static void mistakes_give_the_line(void **state) {

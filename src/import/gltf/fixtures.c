@@ -33,7 +33,9 @@ static void orient_camera(const Transform *to_world, SceneCamera *camera) {
     Point forward = node_forward(to_world);
     Point spare_up = fabs(forward.y) < 0.9 ? (Point){0, 1, 0} : (Point){0, 0, -1};
     Point spare_right = point_normalize_or(point_cross(forward, spare_up), (Point){1, 0, 0});
-    Point right = point_normalize_or(point_cross(forward, transform_column(to_world, 1)), spare_right);
+    /* Where shear lays the up axis along the view, their product is all rounding. */
+    Point across = point_cross(forward, point_normalize_or(transform_column(to_world, 1), (Point){0}));
+    Point right = point_length(across) > 1e-9 ? point_normalize_or(across, spare_right) : spare_right;
     camera->eye = transform_column(to_world, 3);
     camera->forward = forward;
     camera->up = point_cross(right, forward);
