@@ -6,6 +6,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(FLUENCE_WERROR "Treat compiler warnings as errors" OFF)
 option(FLUENCE_TESTS "Build the tests" ON)
+set(FLUENCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(FLUENCE_FUZZ "Build the fuzzer, which needs Clang" OFF)
 option(FLUENCE_LINK_SHARED "Link the programs to libfluence.so, in place of a copy of it in each" OFF)
 
 include(cmake/Compilers.cmake)

@@ -12,5 +12,10 @@ set(host_flags -Wall -Wextra -Wshadow -Wvla -ffp-contract=off -fno-math-errno -f
 if(FLUENCE_WERROR)
   list(APPEND host_flags -Werror)
 endif()
+if(FLUENCE_SANITIZE)
+  foreach(language C CXX)
+    string(APPEND CMAKE_${language}_FLAGS " -fsanitize=${FLUENCE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1")
+  endforeach()
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>"
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")

@@ -34,6 +34,6 @@ function(fluence_device_test name)
 endfunction()
 
 foreach(folder support base kernel materials scene import gltf prepare lights bvh device film render resume layers cameras cli
-               batch library viewer)
+               batch library viewer fuzz faults)
   add_subdirectory(${folder})
 endforeach()

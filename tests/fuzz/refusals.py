@@ -1,0 +1,320 @@
+#!/usr/bin/env python3
+"""refusals.py PROGRAM: a file past each limit must be refused with its cause. Prints what each refusal cost."""
+
+import contextlib
+import os
+import struct
+import sys
+import tempfile
+from pathlib import Path
+
+from models import BYTE, INTEGER, Model, lens, painted, placed, png, render, run, scene, write
+
+MOST_IMPLICIT = 2**24
+MOST_ITEMS = 2**22
+CASES = []
+
+
+def refused(name, cause):
+    return lambda make: CASES.append((name, cause, make))
+
+
+def repeated(item, count):
+    return b"[" + (item + b",") * (count - 1) + item + b"]"
+
+
+def gltf_text(members):
+    return render(write("model.gltf", b'{"asset":{"version":"2.0"},' + members + b"}"))
+
+
+# ---- JSON ----
+
+
+@refused("JSON of 2 GiB", "2147483648 bytes of JSON are past the limit")
+def _():
+    os.truncate(write("model.gltf", b"{"), 2**31)
+    return render("model.gltf")
+
+
+@refused("Nesting", "nested too deeply; the limit is 2048")
+def _():
+    return gltf_text(b'"extras":' + b"[" * 2048 + b"]" * 2048)
+
+
+@refused("Nodes", "nodes: it is past the limit of 4194304 items")
+def _():
+    return gltf_text(b'"nodes":' + repeated(b'{"mesh":0,"name":"\\"],["}', MOST_ITEMS + 1))
+
+
+@refused("Camera frames", "frames: it is past the limit of 4194304 items")
+def _():
+    frames = write("cameras.json", b'{"frames":' + repeated(b'{"file_path":"a"}', MOST_ITEMS + 1) + b"}")
+    return Model().render("--camera-file", frames)
+
+
+@refused("Arrays and objects", "arrays and objects are past the limit of 33554432")
+def _():
+    return gltf_text(b'"extras":' + repeated(repeated(b"{}", MOST_ITEMS), 8))
+
+
+@refused("Lens surfaces", "expected 2 to 64 surfaces, found 65")
+def _():
+    return lens(65)
+
+
+# ---- Geometry ----
+
+
+def instanced(copies):
+    model = Model()
+    attributes = {"TRANSLATION": model.accessor("VEC3", copies)}
+    model.root["nodes"][0]["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": attributes}}
+    return model
+
+
+@refused("GPU instances", "nodes: 150994944 instances are past the limit")
+def _():
+    model = instanced(MOST_IMPLICIT)
+    model.root["nodes"] *= 9
+    return model.render()
+
+
+@refused("Instances of a scene JSON", "Objects: their instances, lights or materials are past the limit")
+def _():
+    instanced(2**16).render()
+    return scene([placed("mesh", FILE="model.glb")] * 2049)
+
+
+@refused("Nodes times primitives", "meshes: 4196352 primitives are past the limit")
+def _():
+    model = Model()
+    model.mesh["primitives"] *= 2048
+    model.root["nodes"] = [{"mesh": 0, "weights": []}] * 2049
+    return model.render()
+
+
+@refused("Nodes times morph targets", "attributes and morph targets are past the limit")
+def _():
+    model = Model()
+    model.primitive["targets"] = [{}] * 8192
+    model.root["nodes"] = [{"mesh": 0, "weights": []}] * 8192
+    return model.render()
+
+
+@refused("Triangles over one accessor", "triangles are past the limit of 1073741824")
+def _():
+    model = Model()
+    model.primitive |= {
+        "mode": 5,
+        "indices": model.accessor("SCALAR", 2**20, BYTE, bufferView=model.view(bytes(2**20))),
+    }
+    model.mesh["primitives"] *= 1025
+    return model.render()
+
+
+@refused("Skinned copies of a mesh", "vertices are past the limit of 1073741824")
+def _():
+    model = Model()
+    model.primitive["attributes"]["POSITION"] = model.accessor("VEC3", 3 * 2**20)
+    model.root["nodes"] = [{"mesh": 0, "skin": model.add("skins", {"joints": [0]})}] * 342
+    return model.render()
+
+
+@refused("Vertices times morph targets", "vertices times morph targets are past the limit")
+def _():
+    model = Model()
+    positions = {"POSITION": model.accessor("VEC3", 3 * 2**20)}
+    model.primitive |= {"attributes": positions, "targets": [positions] * 1400}
+    model.mesh["weights"] = [1] * 1400
+    return model.render()
+
+
+@refused("An accessor with no data", "too many for an accessor with no bufferView")
+def _():
+    model = Model()
+    model.primitive["attributes"]["POSITION"] = model.accessor("VEC3", MOST_IMPLICIT + 1)
+    return model.render()
+
+
+@refused("Many accessors with no data", "accessors: 4328521737 numbers are past the limit")
+def _():
+    model = Model()
+    model.mesh["primitives"] = [{"attributes": {"POSITION": model.accessor("VEC3", MOST_IMPLICIT)}} for _ in range(86)]
+    return model.render()
+
+
+@refused("Many accessors over one view", "numbers are past the limit of 4294967296")
+def _():
+    model = Model()
+    view = model.view(bytes(2**20))
+    accessors = [model.accessor("SCALAR", 2**20, BYTE, bufferView=view) for _ in range(4097)]
+    model.mesh["primitives"] = [{**model.primitive, "indices": accessor} for accessor in accessors]
+    return model.render()
+
+
+@refused("More sparse entries than elements", "sparse: it replaces 4 of only 3 elements")
+def _():
+    model = Model()
+    view = {"bufferView": model.view(bytes(48))}
+    model.root["accessors"][0]["sparse"] = {"count": 4, "indices": {**view, "componentType": BYTE}, "values": view}
+    return model.render()
+
+
+@refused("Channels times weights", "animations: 17825792 animated numbers are past the limit")
+def _():
+    model = Model()
+    sampler = {"input": model.accessor("SCALAR", 1), "output": model.accessor("SCALAR", 2**20)}
+    channel = {"sampler": 0, "target": {"node": 0, "path": "weights"}}
+    model.add("animations", {"samplers": [sampler], "channels": [channel] * 17})
+    return model.render("--frame-time", "0")
+
+
+def meshopt(count, view_count):
+    model = Model()
+    view = model.root["bufferViews"][0]
+    view["extensions"] = {"EXT_meshopt_compression": {**view, "mode": "ATTRIBUTES", "byteStride": 256, "count": count}}
+    model.root["bufferViews"] *= view_count
+    return model.render()
+
+
+@refused("A meshopt stream", "its 36 bytes cannot hold the 4294967296 that it declares")
+def _():
+    return meshopt(2**24, 1)
+
+
+@refused("Many meshopt views", "bufferViews: 21474836480 decompressed bytes are past the limit")
+def _():
+    return meshopt(2**24, 5)
+
+
+def draco(method, counts, declared=3):
+    model = Model()
+    view = model.view(b"DRACO\2\2\1" + bytes([method, 0, 0]) + counts + bytes(64))
+    model.primitive["extensions"] = {"KHR_draco_mesh_compression": {"bufferView": view, "attributes": {"POSITION": 0}}}
+    model.primitive["indices"] = model.accessor("SCALAR", declared, INTEGER)
+    return model.render()
+
+
+VARINT_2_28 = b"\x80\x80\x80\x80\x01"
+
+
+@refused("A sequential Draco stream", "268435456 triangles or vertices are far more than")
+def _():
+    return draco(0, b"\1" + VARINT_2_28)
+
+
+@refused("An edgebreaker Draco stream", "268435456 triangles or vertices are far more than")
+def _():
+    return draco(1, b"\0\3" + VARINT_2_28)
+
+
+@refused("A Draco primitive", "triangles are past the limit")
+def _():
+    return draco(1, b"\0\3" + VARINT_2_28, 2**32 - 1)
+
+
+# ---- Images. One that cannot be had is a warning, unless --strict. ----
+
+
+@refused("A side of a PNG", "it is 32769x1, and the limit is 32768")
+def _():
+    return painted(png(32769, 1, bytes(32769 * 3 + 1)), "--strict")
+
+
+@refused("A PNG stream", "cannot hold the 32768x32768")
+def _():
+    return painted(png(32768, 32768, bytes(1000)), "--strict")
+
+
+def progressive_jpeg(side, scan_count):
+    def segment(marker, data):
+        return struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data
+
+    frame = segment(0xC2, struct.pack(">BHHB", 8, side, side, 1) + b"\1\x11\0")
+    # The comment holds what would end the image, were it not in a segment.
+    scan = segment(0xDA, b"\1\1\0\0\0\0") + bytes(256) + segment(0xFE, b"\xff\xd9")
+    return b"\xff\xd8" + frame + scan * scan_count + b"\xff\xd9"
+
+
+@refused("A JPEG stream", "cannot hold the 32768x32768")
+def _():
+    return painted(progressive_jpeg(32768, 1), "--strict")
+
+
+@refused("Scans of a JPEG", "its scans are past the limit of 256")
+def _():
+    return painted(progressive_jpeg(8192, 257), "--strict")
+
+
+def largest_webp():
+    stream = b"\x2f" + struct.pack("<I", 2**28 - 1) + bytes(15)
+    return b"RIFF" + struct.pack("<I", 12 + len(stream)) + b"WEBPVP8L" + struct.pack("<I", len(stream)) + stream
+
+
+@refused("Many WebP images over one view", "images: 8858370048 texels are past the limit")
+def _():
+    model = Model()
+    model.paint_images([model.view(largest_webp())] * 33)
+    return model.render()
+
+
+@refused("Roughness maps made from one glossiness map", "images: 8858370048 texels are past the limit")
+def _():
+    model = Model()
+    glossy = {"specularGlossinessTexture": model.texture(model.view(largest_webp()))}
+    factors = [i % 32 / 32 for i in range(64)]
+    model.paint(
+        [{"extensions": {"KHR_materials_pbrSpecularGlossiness": {**glossy, "glossinessFactor": f}}} for f in factors]
+    )
+    return model.render()
+
+
+@refused("A Radiance sky", "32768x16385, which is past the limit of 536870912 texels")
+def _():
+    return Model().render(sky=write("sky.hdr", b"#?RADIANCE\n\n-Y 16385 +X 32768\n"))
+
+
+def exr(width=1, height=1, channel_count=1, tile_side=None):
+    def attribute(name, kind, data):
+        return name + b"\0" + kind + b"\0" + struct.pack("<I", len(data)) + data
+
+    channels = b"".join(b"c%d\0" % i + struct.pack("<4i", 2, 0, 1, 1) for i in range(channel_count)) + b"\0"
+    header = attribute(b"channels", b"chlist", channels)
+    header += attribute(b"dataWindow", b"box2i", struct.pack("<4i", 0, 0, width - 1, height - 1))
+    if tile_side:
+        header += attribute(b"tiles", b"tiledesc", struct.pack("<IIB", tile_side, tile_side, 0))
+    return Model().render(
+        sky=write("sky.exr", b"v/1\1" + struct.pack("<I", 0x202 if tile_side else 2) + header + bytes(64))
+    )
+
+
+@refused("The data window of an EXR", "its data window is 1x268435456, which is past the limit")
+def _():
+    return exr(height=2**28)
+
+
+@refused("A tile of an EXR", "a tile is 30000x30000, which is past the limit")
+def _():
+    return exr(tile_side=30000)
+
+
+@refused("Channels of an EXR", "its channels are past the limit of 256")
+def _():
+    return exr(width=32768, channel_count=257)
+
+
+def main():
+    program = Path(sys.argv[1]).resolve()
+    failures = []
+    print("| Past the limit | CPU seconds | Peak MB |\n|---|---|---|")
+    for name, cause, make in CASES:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            done = run(program, make())
+        print(f"| {name} | {done.seconds:.2f} | {done.megabytes:.0f} |", flush=True)
+        if done.status != 1 or cause not in done.messages.partition("error: ")[2]:
+            failures.append(f'{name}: expected "{cause}", but got status {done.status} and: {done.messages}')
+    sys.exit("\n".join(failures) or 0)
+
+
+if __name__ == "__main__":
+    main()
