@@ -11,6 +11,8 @@
 /* Inlining is forced so that a constant feature mask removes the code that a scene does not need. */
 #ifdef __CUDACC__
 #define KERNEL static __host__ __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define KERNEL static inline /* Inlined and instrumented, the variants take minutes to compile. */
 #else
 #define KERNEL static inline __attribute__((always_inline))
 #endif
