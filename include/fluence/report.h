@@ -32,6 +32,9 @@ const char *fluence_report_error(const fluence_report *report);
 size_t fluence_report_message_count(const fluence_report *report);
 fluence_message fluence_report_message(const fluence_report *report, size_t index);
 
+/* Turns control characters, bidirectional controls and bytes that are not UTF-8 into '?', as in a report's lines. */
+void fluence_make_printable(char *text);
+
 #ifdef __cplusplus
 }
 #endif

@@ -72,7 +72,7 @@ typedef struct fluence_scene_options {
 
 typedef struct fluence_scene_info {
     const char *path;   /* The file that the name led to. */
-    const char *name;   /* The stem for automatic output names. */
+    const char *name;   /* For automatic output names. It comes from the file, so it may hold any text. */
     uint64_t triangles; /* As drawn: each instance counts. */
     uint64_t distinct_triangles;
     uint32_t meshes, instances, spheres, cubes, materials, images, punctual_lights, cameras;

@@ -21,6 +21,7 @@ class Camera:
     eye: ArrayLike | None = None
     look_at: ArrayLike | None = None
     fovy: float | None = None  # The full vertical angle, in degrees.
+    ortho_height: float | None = None  # In its place: an orthographic view, this many scene units high.
     pose: ArrayLike | None = None  # Camera to world, 3x4 or 4x4.
     axes: Literal["opengl", "opencv"] = "opengl"  # The camera's own, in `pose`.
     intrinsics: ArrayLike | None = None  # fx, fy, cx, cy, in pixels from the top left corner.
@@ -49,6 +50,7 @@ def camera_struct(camera: Camera) -> Any:
         has_look_at="look_at" in given,
         look_at=given.read("look_at", numbers, 3, default=()),
         fovy=given.read("fovy", positive),
+        ortho_height=given.read("ortho_height", positive),
         has_pose="pose" in given,
         pose=given.read("pose", _pose, default=()),
         axes=given.read("axes", choice, "axes"),

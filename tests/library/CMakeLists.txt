@@ -12,6 +12,7 @@ fluence_test(host SOURCES test_host.c ${CMAKE_CURRENT_BINARY_DIR}/tr_TR/LC_NUMER
 target_compile_definitions(test_host PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
 fluence_device_test(callbacks SOURCES test_callbacks.c)
+fluence_test(shared_sky SOURCES test_shared_sky.c LIBRARIES fluence_render)
 
 # A program that was not built with the sanitizers cannot load a library that was.
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")

@@ -51,6 +51,10 @@ class Pictures(InFolder):
         assert_allclose(frame.camera.pose[:, 3], (1, 2, 3, 1))
         self.assertEqual(frame.stats.spp, 4)
 
+    def test_an_orthographic_camera(self):
+        camera = Camera(eye=(0, 0, 9), look_at=(0, 0, 0), ortho_height=4)
+        self.assertEqual(fluence.render("model.glb", camera, transparent=True, **SMALL).alpha.sum(), 8 * 8)
+
     def test_transparency_and_background(self):
         frame = fluence.render("model.glb", transparent=True, **SMALL)
         self.assertEqual((frame.alpha[0, 0], frame.alpha[8, 12]), (0, 1))

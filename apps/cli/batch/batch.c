@@ -190,8 +190,15 @@ static bool store_success(Batch *batch, const Attempt *attempt, Record *record, 
 }
 
 /* The worker reads these files for itself, so its pictures may no longer be what the record would say. */
-static bool check_settings(const Batch *batch) {
-    return settings_stamp(batch->options) == batch->settings_stamp ||
+static bool check_settings(Batch *batch) {
+    uint64_t stamp = settings_stamp(batch->options);
+    if (stamp == batch->settings_stamp)
+        return true;
+    batch->settings_stamp = stamp;
+    json_t *settings = settings_describe(batch->options);
+    bool is_same = json_equal(settings, batch->settings);
+    json_decref(settings);
+    return is_same ||
            fail("the sky, lens or camera file has changed or gone since the batch began; the same command resumes");
 }
 
