@@ -13,17 +13,24 @@ typedef struct Development {
     Vec3 backdrop;
 } Development;
 
-/* A backdrop goes in after the view transform, as it would under the transparent file, and so stays exact. */
-KERNEL void develop_pixel(const Development *development, Vec3 color, float alpha, uint8_t *levels) {
-    Vec3 light = vec3_scale(color, alpha > 0.0f ? development->exposure / alpha : 0.0f);
-    Vec3 shown = view_transform_apply(development->view_transform, light);
-    if (development->flattens && alpha < 1.0f)
-        shown = vec3_add_scaled(vec3_scale(shown, alpha), development->backdrop, 1.0f - alpha);
-    levels[0] = view_quantize(shown.x);
-    levels[1] = view_quantize(shown.y);
-    levels[2] = view_quantize(shown.z);
-    if (development->channels == 4)
-        levels[3] = view_quantize(development->flattens ? 1.0f : alpha);
+/* Red in the lowest byte, and alpha in the highest. A backdrop goes in after the view transform, as it would under the
+ * transparent file, and so stays exact. */
+KERNEL uint32_t develop_pixel(Development development, Vec3 color, float alpha) {
+    Vec3 light = vec3_scale(color, alpha > 0.0f ? development.exposure / alpha : 0.0f);
+    Vec3 shown = view_transform_apply(development.view_transform, light);
+    float kept = development.flattens ? float_min(alpha, 1.0f) : 1.0f;
+    shown = vec3_add_scaled(vec3_scale(shown, kept), development.backdrop, 1.0f - kept);
+    return view_quantize(shown.x) | view_quantize(shown.y) << 8 | view_quantize(shown.z) << 16 |
+           view_quantize(development.flattens ? 1.0f : alpha) << 24;
+}
+
+KERNEL void store_levels(uint32_t pixel, uint32_t channels, uint8_t *levels, size_t index) {
+    uint8_t *own = levels + index * channels;
+    own[0] = (uint8_t)pixel;
+    own[1] = (uint8_t)(pixel >> 8);
+    own[2] = (uint8_t)(pixel >> 16);
+    if (channels == 4)
+        own[3] = (uint8_t)(pixel >> 24);
 }
 
 /* What is wanted of a film. Any may be NULL. */
@@ -56,6 +63,7 @@ KERNEL uint32_t film_resolve_pixel(const Film *film, uint32_t pixel, uint32_t sa
     if (images->alpha_range)
         images->alpha_range[index] = film_alpha_range(film, pixel, samples);
     if (images->levels)
-        develop_pixel(&images->development, color, mean.w, images->levels + index * images->development.channels);
+        store_levels(develop_pixel(images->development, color, mean.w), images->development.channels, images->levels,
+                     index);
     return (uint32_t)(mean.x < 0.0f) + (mean.y < 0.0f) + (mean.z < 0.0f);
 }

@@ -129,6 +129,6 @@ KERNEL Vec3 view_transform_apply(uint32_t transform, Vec3 light) {
 }
 
 /* The nearest 8-bit level. */
-KERNEL uint8_t view_quantize(float value) {
-    return (uint8_t)rintf(255.0f * value);
+KERNEL uint32_t view_quantize(float value) {
+    return (uint32_t)(int32_t)rintf(255.0f * value);
 }
