@@ -16,6 +16,8 @@ enum {
 };
 static_assert(ALIGNMENT % alignof(PixelNoise) == 0, "the records would be misaligned");
 
+#define LARGEST_SPREAD 0x1p80f /* Far above the cube of the most samples. */
+
 static size_t padding_after(size_t size) {
     return -size % ALIGNMENT;
 }
@@ -126,14 +128,47 @@ static bool is_consistent(const Checkpoint *checkpoint) {
             checkpoint_section(checkpoint, "noise").size == film_pixel_count(&film.layout) * sizeof(PixelNoise));
 }
 
+/* A camera ray is blocked, leaves the scene, meets the ground or does none of these. */
+static bool has_sound_counts(const Film *film, uint32_t pixel, uint32_t samples) {
+    const FilmSum *backdrop = film->sums + (size_t)3 * film_place(&film->layout, PLANE_BACKDROP, pixel);
+    return backdrop[1] <= samples && backdrop[0] / FILM_BLOCKED + backdrop[0] % FILM_BLOCKED + backdrop[1] <= samples;
+}
+
+static bool is_up_to(float value, float most) {
+    return value >= 0 && value <= most;
+}
+
+/* Sums only grow, so an earlier mean is at most what the present sums would give over the earlier count. */
+static bool has_sound_noise(const Film *film, uint32_t pixel, uint32_t samples) {
+    const PixelNoise *noise = &film->noise[pixel];
+    double factor = film_factor(&film->layout, uint_max(noise->samples, 1));
+    Vec3 most = vec3_scale(vec3_abs(film_means(film->sums + (size_t)3 * pixel, factor)), 2);
+    return noise->samples <= samples && (noise->samples || !noise->retired) && is_up_to(noise->mean.x, most.x) &&
+           is_up_to(noise->mean.y, most.y) && is_up_to(noise->mean.z, most.z) && is_up_to(noise->mean.w, 2) &&
+           is_up_to(noise->spread, LARGEST_SPREAD);
+}
+
+/* The checksum shows only that the file is as it was written. Alpha and errors are divided out of these numbers. */
+static bool has_sound_pixels(const Checkpoint *checkpoint) {
+    Film film = checkpoint_film(checkpoint);
+    uint32_t samples = checkpoint->header.end_sample - checkpoint->header.first_sample;
+    bool has_counts = film.layout.planes > PLANE_BACKDROP;
+    for (uint32_t i = 0; (has_counts || film.noise) && i < film_pixel_count(&film.layout); i++)
+        if ((film.noise && !has_sound_noise(&film, i, samples)) ||
+            (has_counts && !has_sound_counts(&film, i, film_pixel_samples(&film, i, samples))))
+            return false;
+    return true;
+}
+
 bool checkpoint_open(Checkpoint *checkpoint, const char *path, Report *report) {
     *checkpoint = (Checkpoint){.path = path};
     int error = file_map(path, &checkpoint->file);
     if (error)
         return report_fail(report, "%s: cannot read the checkpoint: %s", path,
                            error == EINVAL ? "it is not a regular file" : strerror(error));
-    return read_header(checkpoint, report) && ((find_sections(checkpoint) && is_consistent(checkpoint)) ||
-                                               checkpoint_damaged(checkpoint, "it contradicts itself", report));
+    return read_header(checkpoint, report) &&
+           ((find_sections(checkpoint) && is_consistent(checkpoint) && has_sound_pixels(checkpoint)) ||
+            checkpoint_damaged(checkpoint, "it contradicts itself", report));
 }
 
 void checkpoint_close(Checkpoint *checkpoint) {

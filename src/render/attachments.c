@@ -95,7 +95,18 @@ static bool restore_output(const Checkpoint *checkpoint, fluence_output_options 
     return read_value(checkpoint, "background", output->background, sizeof output->background, report) &&
            read_value(checkpoint, "view transform", &output->view_transform, sizeof output->view_transform, report) &&
            read_value(checkpoint, "exposure", &output->exposure, sizeof output->exposure, report) &&
-           (output->exposure > 0 || checkpoint_damaged(checkpoint, "its exposure is not positive", report));
+           ((output->exposure > 0 && isfinite(output->exposure)) ||
+            checkpoint_damaged(checkpoint, "its exposure is not a positive number", report));
+}
+
+static bool restore_guide(const Checkpoint *checkpoint, const char *name, Vec3 *guide, Report *report) {
+    size_t bytes = guide_bytes(&checkpoint->header);
+    if (!read_value(checkpoint, name, guide, bytes, report))
+        return false;
+    for (size_t i = 0; i < bytes / sizeof *guide; i++)
+        if (film_refuses(guide[i]))
+            return checkpoint_damaged(checkpoint, "a guide is not finite", report);
+    return true;
 }
 
 static bool restore_guides(const Checkpoint *checkpoint, fluence_renderer *renderer, Report *report) {
@@ -106,8 +117,8 @@ static bool restore_guides(const Checkpoint *checkpoint, fluence_renderer *rende
         return true;
     guides->albedo = arena_allocate(&renderer->frame_arena, bytes, 1, report);
     guides->normal = arena_allocate(&renderer->frame_arena, bytes, 1, report);
-    return guides->albedo && guides->normal && read_value(checkpoint, "guide albedo", guides->albedo, bytes, report) &&
-           read_value(checkpoint, "guide normal", guides->normal, bytes, report);
+    return guides->albedo && guides->normal && restore_guide(checkpoint, "guide albedo", guides->albedo, report) &&
+           restore_guide(checkpoint, "guide normal", guides->normal, report);
 }
 
 static bool restore_layers(const Checkpoint *checkpoint, Picture *picture, Arena *arena, Report *report) {
