@@ -207,7 +207,14 @@ static char *cameras_to_text(const fluence_camera_info *cameras, const char *con
         failed |= json_array_append_new(frames, frame_to_json(&cameras[i], images[i], root));
     failed |= json_object_set_new(root, "camera_model", json_string("OPENCV"));
     failed |= json_object_set_new(root, "frames", frames);
-    char *text = failed ? NULL : json_dumps(root, JSON_INDENT(2));
+    /* Short of memory, json_dumps leaves letters out. */
+    const size_t layout = JSON_INDENT(2) | JSON_ENSURE_ASCII;
+    size_t size = failed ? 0 : json_dumpb(root, NULL, 0, layout);
+    char *text = size ? calloc(size + 1, 1) : NULL;
+    if (text && json_dumpb(root, text, size, layout) != size) {
+        free(text);
+        text = NULL;
+    }
     json_decref(root);
     return text;
 }

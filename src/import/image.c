@@ -5,6 +5,7 @@
 #include "import/marks.h"
 #include "import/png_truecolor.h"
 
+#include <errno.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -242,7 +243,10 @@ static bool decode_by_mark(Decoding *decoding) {
 bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report) {
     problem[0] = '\0';
     Decoding decoding = {.file = file, .problem = problem, .arena = arena, .report = report};
+    errno = 0; /* The decoders report a lack of memory as damage, which would only be a warning. */
     bool ok = decode_by_mark(&decoding);
+    if (!ok && errno == ENOMEM)
+        report_set_error(report, "out of memory while decoding an image");
     *image = ok ? decoding.image : (SceneImage){0};
     return ok;
 }

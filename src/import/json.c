@@ -5,6 +5,8 @@
 #include "import/marks.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_utf16(Bytes text) {
@@ -42,6 +44,14 @@ static const char *plain_cause(Bytes text, const json_error_t *error) {
     return error->text;
 }
 
+/* Jansson overruns its buffer for a token if it cannot double it, and a data URI is as long as the file. */
+static bool has_room_to_parse(Bytes text) {
+    void *volatile room = malloc(3 * text.size + 1);
+    bool has_room = room != NULL;
+    free(room);
+    return has_room;
+}
+
 json_t *json_parse(Bytes text, const char *path, Report *report) {
     return json_check_extent(text, path, report) ? json_parse_checked(text, path, report) : NULL;
 }
@@ -50,8 +60,12 @@ json_t *json_parse_checked(Bytes text, const char *path, Report *report) {
     if (bytes_have_mark(text, 0, "\xef\xbb\xbf"))
         text = (Bytes){text.data + 3, text.size - 3};
     json_error_t error;
-    json_t *root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);
-    if (!root)
+    bool has_room = has_room_to_parse(text);
+    errno = 0; /* Jansson reports a lack of memory as bad syntax. */
+    json_t *root = has_room ? json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error) : NULL;
+    if (!root && (!has_room || errno == ENOMEM))
+        report_set_error(report, "%s: out of memory", path);
+    else if (!root)
         report_set_error(report, "%s: line %d: invalid JSON: %s", path, error.line > 0 ? error.line : 1,
                          plain_cause(text, &error));
     return root;

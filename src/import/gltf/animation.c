@@ -178,7 +178,7 @@ static bool apply_channel(Document *document, Json channel, Json samplers) {
     json_t *value = sample(&curve, target.key, document->options->time);
     int status = json_is_array(target.holder) ? json_array_set_new(target.holder, decimal_index(target.key), value)
                                               : json_object_set_new(target.holder, target.key, value);
-    return status == 0 || json_fail(channel, "its value cannot be stored");
+    return status == 0 || json_fail(channel, "its value is not finite, or memory ran out");
 }
 
 static bool apply_animation(Document *document, Json animation) {

@@ -111,6 +111,8 @@ static bool open_file(Document *document, Json uri, const char *text, Resource *
     int error = length == strlen(path) ? path_confine(document, uri, path, NULL, resolved) : EINVAL;
     if (!error)
         error = file_map(resolved, &resource->bytes);
+    if (error == ENOMEM)
+        json_set_error(uri, "out of memory");
     if (error)
         snprintf(problem, URI_PROBLEM_SIZE, "cannot read \"%s\": %s", path, strerror(error));
     resource->mapped = !error;
