@@ -9,6 +9,7 @@ add_library(fuzz_seeds STATIC gltf_seeds.c seeds.c)
 target_compile_definitions(fuzz_seeds PRIVATE TYPED_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 target_link_libraries(fuzz_seeds PUBLIC fluence_render gltf_test_model)
 
+fluence_test(checkpoint_contents SOURCES test_checkpoint_contents.c LIBRARIES fluence_render)
 fluence_test(mutants SOURCES test_mutants.c LIBRARIES fuzz_targets fuzz_seeds)
 
 find_program(FLUENCE_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -26,7 +27,7 @@ endif()
 
 add_executable(fuzzer)
 target_link_libraries(fuzzer PRIVATE fuzzer_entry fuzz_targets)
-target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -fprofile-instr-generate)
 
 # Counting edges steers the search, and so do comparisons where a format has sizes that must agree.
 foreach(folder json json_read gltf image import scene prepare film render)
@@ -34,6 +35,10 @@ foreach(folder json json_read gltf image import scene prepare film render)
 endforeach()
 foreach(folder import film)
   target_compile_options(fluence_${folder} PRIVATE -fsanitize-coverage=trace-cmp)
+endforeach()
+# Lines are counted for the report. Most edges lead only to a sanitizer's message.
+foreach(folder gltf image import film render)
+  target_compile_options(fluence_${folder} PRIVATE -fprofile-instr-generate -fcoverage-mapping)
 endforeach()
 # The fuzzer traces no rays, and these take minutes to compile with sanitizers.
 target_compile_options(fluence_device PRIVATE -fno-sanitize=all)

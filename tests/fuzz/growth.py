@@ -145,12 +145,24 @@ def _(count):
     return model.render()
 
 
-@grows("GPU instances of 200 triangles", 100_000)
-def _(count):
-    model = terrain(200)
+def instanced(count, triangle_count):
+    model = terrain(triangle_count)
     moves = model.floats("VEC3", (100 * c for _ in range(count) for c in somewhere()))
     model.root["nodes"][0]["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": moves}}}
-    return model.render()
+    return model
+
+
+@grows("GPU instances of 200 triangles", 100_000)
+def _(count):
+    return instanced(count, 200).render()
+
+
+@grows("Glass instances, and triangles of their one mesh", 3_000)
+def _(count):
+    model = instanced(count, count)
+    glass = {"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}
+    model.primitive["material"] = model.add("materials", glass)
+    return model.render("--glass", "solid")
 
 
 @grows("Meshes with an accessor and a material each", 10_000)

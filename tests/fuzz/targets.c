@@ -161,7 +161,11 @@ static bool parse_checkpoint(fluence_renderer *renderer, Report *report) {
     if (!fluence_merge(merger(report), parts, one_in(4) ? 2 : 1, report))
         return false;
     fluence_stats stats = fluence_renderer_stats(merger(report));
-    PROMISE(floats_are_finite(fluence_renderer_pixels(merger(report)), sizeof(Vec3) * stats.width * stats.height));
+    size_t count = (size_t)stats.width * stats.height;
+    PROMISE(floats_are_finite(fluence_renderer_pixels(merger(report)), count * sizeof(Vec3)) && isfinite(stats.noise));
+    const float *alpha = fluence_renderer_alpha(merger(report));
+    for (size_t i = 0; alpha && i < count; i++)
+        PROMISE(alpha[i] >= 0 && alpha[i] <= 1);
     return !one_in(16) || fluence_write_image(merger(report), "/dev/null", NULL, report);
 }
 
