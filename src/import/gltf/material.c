@@ -121,10 +121,9 @@ static void read_specular_glossiness(const Reader *reader, Json json) {
     material->roughness = 1 - read_share(json, "glossinessFactor", 1);
     material->specular_color = color_scale(read_color(json_member(json, "specularFactor"), 1, 1), 1 / DEFAULT_F0);
     read_slot(reader, SLOT_SPECULAR_COLOR, json, "specularGlossinessTexture");
-    reader->use->glossiness_mapped = material->textures[SLOT_SPECULAR_COLOR].image != NULL;
-    if (reader->use->glossiness_mapped)
-        images_request_roughness(reader->images, material->textures[SLOT_SPECULAR_COLOR].image,
-                                 1 - material->roughness);
+    const SceneImage *glossiness = material->textures[SLOT_SPECULAR_COLOR].image;
+    if (glossiness)
+        reader->use->roughness = images_request_roughness(reader->images, glossiness, 1 - material->roughness);
 }
 
 /* Returns its scale. */
@@ -275,8 +274,8 @@ static void finish_material(Images *images, const MaterialUse *use, SceneMateria
             texture->image = slot == SLOT_BASE_COLOR ? images_stand_in(images) : NULL;
     }
     SceneTexture map = material->textures[SLOT_SPECULAR_COLOR];
-    if (use->glossiness_mapped && map.image) {
-        map.image = images_roughness(images, map.image, 1 - material->roughness);
+    if (use->roughness && map.image) {
+        map.image = images_roughness(images, use->roughness);
         material->textures[SLOT_METALLIC_ROUGHNESS] = map;
         material->roughness = 1;
     }

@@ -10,7 +10,7 @@ typedef struct MaterialUse {
     uint32_t uv_sets[SCENE_UV_SETS]; /* The n of the TEXCOORD_n that each of the mesh's sets must hold. */
     uint32_t uv_set_count;
     bool needs_tangents;
-    bool glossiness_mapped; /* Its roughness map is still to be made from a glossiness map. */
+    RoughnessImage *roughness; /* Unless NULL, its roughness map is still to be made from a glossiness map. */
 } MaterialUse;
 
 typedef struct Materials {

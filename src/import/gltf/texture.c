@@ -14,12 +14,12 @@ enum {
     TEXEL_GRAIN = 1 << 18
 };
 
-typedef struct RoughnessImage {
+struct RoughnessImage {
     SceneImage image;
     const SceneImage *glossiness;
     float factor;
     struct RoughnessImage *next[2]; /* A tree on the bits of the factor. */
-} RoughnessImage;
+};
 
 typedef struct ImageUse {
     bool wanted, found;
@@ -188,25 +188,21 @@ static bool convert_glossiness(void *context, size_t begin, size_t end, uint32_t
     return true;
 }
 
-static RoughnessImage **find_roughness(ImageUse *use, float factor) {
+RoughnessImage *images_request_roughness(Images *images, const SceneImage *glossiness, float factor) {
+    ImageUse *use = &images->uses[glossiness - images->slots];
     RoughnessImage **place = &use->derived;
     for (uint32_t bits = float_to_bits(factor); *place && (*place)->factor != factor; bits >>= 1)
         place = &(*place)->next[bits & 1];
-    return place;
+    if (!*place && (*place = LASTING_NEW(images->document, RoughnessImage, 1))) {
+        **place = (RoughnessImage){.glossiness = glossiness, .factor = factor};
+        use->requested_count++;
+    }
+    return *place;
 }
 
-void images_request_roughness(Images *images, const SceneImage *glossiness, float factor) {
-    ImageUse *use = &images->uses[glossiness - images->slots];
-    RoughnessImage **place = find_roughness(use, factor);
-    if (*place || !(*place = LASTING_NEW(images->document, RoughnessImage, 1)))
-        return;
-    **place = (RoughnessImage){.glossiness = glossiness, .factor = factor};
-    use->requested_count++;
-}
-
-const SceneImage *images_roughness(Images *images, const SceneImage *glossiness, float factor) {
+const SceneImage *images_roughness(Images *images, RoughnessImage *roughness) {
     Document *document = images->document;
-    RoughnessImage *roughness = *find_roughness(&images->uses[glossiness - images->slots], factor);
+    const SceneImage *glossiness = roughness->glossiness;
     if (roughness->image.texels)
         return &roughness->image;
     size_t texel_count = (size_t)glossiness->width * glossiness->height;

@@ -3,6 +3,8 @@
 
 #include "import/gltf/document.h"
 
+typedef struct RoughnessImage RoughnessImage;
+
 typedef struct Images {
     Document *document;
     SceneImage *slots;     /* One for each of the file's, and a last one that stays empty. No texels until decoded. */
@@ -20,7 +22,7 @@ bool images_create(Images *images, Document *document);
 uint32_t texture_read(Images *images, Json info, SceneTexture *texture);
 
 /* For a requested image with glossiness in alpha: asks for one with the roughness, 1 - factor x glossiness. */
-void images_request_roughness(Images *images, const SceneImage *glossiness, float factor);
+RoughnessImage *images_request_roughness(Images *images, const SceneImage *glossiness, float factor);
 
 /* Finds the wanted images, and holds the sizes that they declare against the limit. One that is missing is a warning.
  */
@@ -31,4 +33,4 @@ bool images_decode(Images *images, uint32_t job);
 /* One magenta texel, to show where a base colour is missing. */
 const SceneImage *images_stand_in(Images *images);
 /* Once the glossiness is decoded: the roughness that was asked for, in every channel. */
-const SceneImage *images_roughness(Images *images, const SceneImage *glossiness, float factor);
+const SceneImage *images_roughness(Images *images, RoughnessImage *roughness);
