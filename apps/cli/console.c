@@ -1,6 +1,5 @@
 #include "console.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 
@@ -10,9 +9,7 @@ void print_line(FILE *stream, const char *prefix, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (char *c = line; *c; c++)
-        if (iscntrl((unsigned char)*c))
-            *c = '?';
+    fluence_make_printable(line);
     fprintf(stream, "%s%s\n", prefix, line);
 }
 

@@ -4,7 +4,7 @@
 #include <fluence/fluence.h>
 #include <stdio.h>
 
-/* Control characters in the line become '?': names come from users' files. */
+/* The line is made printable: names come from users' files. */
 __attribute__((format(printf, 3, 4))) void print_line(FILE *stream, const char *prefix, const char *format, ...);
 
 /* Prints an error and is false. */

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,23 +34,27 @@ static json_t *json_from_point(const double point[3]) {
     return array ? array : json_null();
 }
 
-static void print_info_json(const fluence_scene *scene, const fluence_scene_info *info, const Count *counts,
+static bool print_info_json(const fluence_scene *scene, const fluence_scene_info *info, const Count *counts,
                             const fluence_report *report) {
     json_t *root = json_pack("{so}", "path", json_from_text(info->path));
+    int failed = 0;
     for (const Count *count = counts; count->name; count++)
-        json_object_set_new(root, count->name, json_integer((json_int_t)count->value));
+        failed |= json_object_set_new(root, count->name, json_integer((json_int_t)count->value));
     json_t *cameras = json_array();
     for (uint32_t i = 0; i < info->cameras; i++)
-        json_array_append_new(cameras, json_from_text(fluence_scene_camera_name(scene, i)));
-    json_object_set_new(root, "spp", info->samples ? json_integer(info->samples) : json_null());
-    json_object_set_new(root, "cameras", cameras);
-    json_object_set_new(root, "bounds_min", json_from_point(info->bounds_min));
-    json_object_set_new(root, "bounds_max", json_from_point(info->bounds_max));
-    json_object_set_new(root, "warnings", json_from_messages(report, FLUENCE_WARNING));
-    json_object_set_new(root, "notes", json_from_messages(report, FLUENCE_NOTE));
-    json_dumpf(root, stdout, JSON_LAYOUT);
-    putchar('\n');
-    json_decref(root);
+        failed |= json_array_append_new(cameras, json_from_text(fluence_scene_camera_name(scene, i)));
+    failed |= json_object_set_new(root, "spp", info->samples ? json_integer(info->samples) : json_null());
+    failed |= json_object_set_new(root, "cameras", cameras);
+    failed |= json_object_set_new(root, "bounds_min", json_from_point(info->bounds_min));
+    failed |= json_object_set_new(root, "bounds_max", json_from_point(info->bounds_max));
+    failed |= json_object_set_new(root, "warnings", json_from_messages(report, FLUENCE_WARNING));
+    failed |= json_object_set_new(root, "notes", json_from_messages(report, FLUENCE_NOTE));
+    char *text = json_to_text(root);
+    bool ok = (text && !failed) || fail("out of memory");
+    if (ok)
+        fputs(text, stdout);
+    free(text);
+    return ok;
 }
 
 bool run_info(const Options *options, Messages *messages) {
@@ -73,9 +78,8 @@ bool run_info(const Options *options, Messages *messages) {
         {0},
     };
     if (options->json)
-        print_info_json(scene, &info, counts, messages->report);
-    else
-        print_info_text(scene, &info, counts);
+        return print_info_json(scene, &info, counts, messages->report);
+    print_info_text(scene, &info, counts);
     return true;
 }
 

@@ -4,10 +4,9 @@
 #include <fluence/fluence.h>
 #include <jansson.h>
 
-/* Nine significant digits hold any float. */
-#define JSON_LAYOUT (JSON_INDENT(2) | JSON_REAL_PRECISION(9))
-
-/* Any bytes as a JSON string: those that are not UTF-8 become '?'. */
+/* Any bytes as a JSON string: text that is not UTF-8 is made printable. */
 json_t *json_from_text(const char *text);
 /* An array of {code, message, count}. */
 json_t *json_from_messages(const fluence_report *report, fluence_message_kind kind);
+/* Lines of ASCII, which cannot steer a terminal, for `free`. Takes over `root`. NULL if memory ran out. */
+char *json_to_text(json_t *root);

@@ -6,7 +6,8 @@
 #include <sys/stat.h>
 
 enum {
-    FRAME_DIGITS = 4
+    FRAME_DIGITS = 4,
+    STEM_SIZE = 160 /* Leaves room in a file's name for the time, the samples, the frame and a layer. */
 };
 
 static bool is_same_file(const char *a, const char *b) {
@@ -66,6 +67,14 @@ static void number_path(const Outputs *outputs, const char *pattern, OutputPath 
              mark ? (int)(end - start) : FRAME_DIGITS, outputs->frame, end);
 }
 
+/* The name comes from the scene's file, which must not choose the folder. */
+static void make_stem(const char *name, char stem[STEM_SIZE]) {
+    snprintf(stem, STEM_SIZE, "%s", name);
+    fluence_make_printable(stem);
+    for (char *slash = stem; (slash = strchr(slash, '/'));)
+        *slash = '_';
+}
+
 void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path) {
     OutputPath pattern;
     if (outputs->options->images.count) {
@@ -73,10 +82,11 @@ void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, 
         bool is_complete = fluence_is_image_path(given) || keeps_its_name(given);
         snprintf(pattern, sizeof pattern, "%s%s", given, is_complete ? "" : ".png");
     } else {
-        char when[32];
+        char stem[STEM_SIZE], when[32];
+        make_stem(outputs->scene_name, stem);
         struct tm utc;
         strftime(when, sizeof when, "%Y-%m-%d_%H-%M-%S", gmtime_r(&outputs->started, &utc));
-        snprintf(pattern, sizeof pattern, "img/auto_saved/%s.%sz.%usamp.png", outputs->scene_name, when, samples);
+        snprintf(pattern, sizeof pattern, "img/auto_saved/%s.%sz.%usamp.png", stem, when, samples);
     }
     number_path(outputs, pattern, path);
 }

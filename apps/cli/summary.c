@@ -78,14 +78,10 @@ static json_t *summary_to_json(const Summary *summary, const fluence_report *rep
 }
 
 bool summary_write_json(const Summary *summary, const char *path, Messages *messages) {
-    json_t *root = summary_to_json(summary, messages->report);
-    char *text = json_dumps(root, JSON_LAYOUT);
-    json_decref(root);
+    char *text = json_to_text(summary_to_json(summary, messages->report));
     if (!text)
         return fail("%s: out of memory", path);
-    size_t length = strlen(text);
-    text[length] = '\n';
-    bool ok = fluence_write_file(path, text, length + 1, messages->report);
+    bool ok = fluence_write_file(path, text, strlen(text), messages->report);
     free(text);
     return end_stage(messages, ok);
 }

@@ -58,12 +58,9 @@ fluence_message fluence_report_message(const fluence_report *report, size_t inde
     return (fluence_message){entry->kind, entry->code, entry->text, entry->count};
 }
 
-/* Names come from users' files, and must neither break the line nor steer a terminal. */
 static void format_line(char line[TEXT_SIZE], const char *format, va_list arguments) {
     text_format(line, TEXT_SIZE, format, arguments);
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
+    fluence_make_printable(line);
 }
 
 static void keep_error(Report *report, const char *format, va_list arguments) {

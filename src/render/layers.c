@@ -3,7 +3,6 @@
 #include "render/renderer.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
 enum {
     INDEX_OF_NODE = LABEL_COUNT,
@@ -99,15 +98,14 @@ static const char *name_table(const IdJob *job, Arena *arena, Report *report) {
     bool ok = table != NULL;
     for (uint32_t i = 0; ok && i < job->scene->instance_count; i++)
         ok = !job->seen[i] || add_names(table, job->scene, i);
-    char *text = ok ? json_dumps(table, 0) : NULL;
+    /* Short of memory, json_dumps leaves letters out. Escaped, no name can steer a terminal that shows the file. */
+    size_t size = ok ? json_dumpb(table, NULL, 0, JSON_ENSURE_ASCII) : 0;
+    char *text = size ? ARENA_NEW(arena, char, size + 1, report) : NULL;
+    ok = text && json_dumpb(table, text, size, JSON_ENSURE_ASCII) == size;
     json_decref(table);
-    if (!text) {
+    if (!ok)
         report_set_error(report, "out of memory while naming the ids");
-        return NULL;
-    }
-    const char *kept = arena_format(arena, report, "%s", text);
-    free(text);
-    return kept;
+    return ok ? text : NULL;
 }
 
 static bool resolve_ids(fluence_renderer *renderer, uint32_t *const images[LAYER_KIND_COUNT], Report *report) {
