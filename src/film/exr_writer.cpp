@@ -37,6 +37,11 @@ class MemoryStream : public Imf::OStream {
     size_t size() const {
         return end;
     }
+    uint64_t word_before(uint64_t offset) const {
+        uint64_t word = 0;
+        std::memcpy(&word, start + offset - sizeof word, sizeof word);
+        return word;
+    }
 
   private:
     uint8_t *start;
@@ -72,9 +77,16 @@ void write_picture(const Picture &picture, int workers, MemoryStream &stream) {
         header.insert("comments", Imf::StringAttribute(picture.settings));
     if (picture.id_names)
         header.insert("idNames", Imf::StringAttribute(picture.id_names));
-    Imf::OutputFile file(stream, header, workers);
-    file.setFrameBuffer(frame);
-    file.writePixels(static_cast<int>(picture.height));
+    uint64_t table_end = 0;
+    {
+        Imf::OutputFile file(stream, header, workers);
+        table_end = stream.tellp();
+        file.setFrameBuffer(frame);
+        file.writePixels(static_cast<int>(picture.height));
+    }
+    /* If a block finds no memory to be compressed in, OpenEXR may stop without a word. It then has no offset. */
+    if (stream.word_before(table_end) == 0)
+        throw std::bad_alloc();
 }
 
 } // namespace
@@ -94,6 +106,9 @@ size_t exr_write(const Picture *picture, uint32_t threads, uint8_t *file, size_t
         MemoryStream stream(file, capacity);
         write_picture(*picture, exr_reserve_threads(threads), stream);
         return stream.size();
+    } catch (const std::bad_alloc &) {
+        std::snprintf(problem, problem_size, "out of memory");
+        return 0;
     } catch (const std::exception &error) {
         std::snprintf(problem, problem_size, "%s", error.what());
         return 0;

@@ -67,7 +67,8 @@ bool encode_webp(Encoding *encoding) {
     size_t size = (encoding->channels == 4 ? WebPEncodeRGBA : WebPEncodeRGB)(
         encoding->levels, width, height, width * (int)encoding->channels, QUALITY, &encoded);
     if (!size)
-        return report_fail(encoding->report, "%s: the picture is too large for the WebP encoder", encoding->path);
+        return report_fail(encoding->report, "%s: the picture is too large for the WebP encoder, or for the memory",
+                           encoding->path);
     bool ok = add_webp_comment(encoding, (WebPData){encoded, size});
     WebPFree(encoded);
     return ok;
