@@ -7,7 +7,7 @@
 
 enum {
     PROBES_A_MATERIAL = 32,
-    MOST_PROBES = 4096,   /* Unless there are more materials. */
+    MOST_PROBES = 4096,   /* With more materials than this, some speak for those that share their medium_bit. */
     MOST_PAIRED = 4096,   /* More solids than this are taken to meet. */
     TRIANGLES_A_BOX = 256 /* A run of triangles shares a box, so that a probe skips most of a mesh. */
 };
@@ -19,10 +19,17 @@ typedef struct Box {
     Vec3 low, high;
 } Box;
 
+/* Of a shape or a mesh, in its own space. The instances of a shared mesh have one between them. */
+typedef struct Outline {
+    const Instance *instance; /* NULL until it is needed. */
+    Box box;
+    Box *runs;
+} Outline;
+
 typedef struct Solid {
     const Instance *instance;
+    const Outline *outline;
     Box box;
-    Box *runs;     /* In the space of its triangles. */
     uint32_t rank; /* Among the solids of its material. */
 } Solid;
 
@@ -36,6 +43,7 @@ typedef struct Survey {
     const Geometry *geometry;
     Material *materials;
     Solid *solids;
+    Outline *outlines; /* One for each shared mesh, and then one for each solid. */
     uint32_t *solids_of_material;
     Probe *probes;
     uint32_t solid_count, medium_count, probe_count;
@@ -65,26 +73,33 @@ static Vec3 corner(const Geometry *geometry, uint32_t vertex) {
     return geometry->vertices[vertex].position;
 }
 
-static bool bound_solid(void *context, size_t index, size_t end, uint32_t worker) {
+static bool draw_outline(void *context, size_t index, size_t end, uint32_t worker) {
     (void)end, (void)worker;
     const Survey *survey = context;
     const Geometry *geometry = survey->geometry;
-    Solid *solid = &survey->solids[index];
-    const Instance *instance = solid->instance;
+    Outline *outline = &survey->outlines[index];
+    const Instance *instance = outline->instance;
+    if (!instance)
+        return true;
     Box own = instance->flags & INSTANCE_SHAPE ? (Box){vec3_all(-SHAPE_RADIUS), vec3_all(SHAPE_RADIUS)} : NO_BOX;
     for (uint32_t i = 0; i < instance->triangle_count; i++) {
         Triangle triangle = geometry->triangles[instance->first_triangle + i];
-        Box *run = &solid->runs[i / TRIANGLES_A_BOX];
+        Box *run = &outline->runs[i / TRIANGLES_A_BOX];
         *run = box_with(i % TRIANGLES_A_BOX ? *run : NO_BOX, corner(geometry, triangle.a));
         *run = box_with(box_with(*run, corner(geometry, triangle.b)), corner(geometry, triangle.c));
         own = box_with(box_with(own, run->low), run->high);
     }
+    outline->box = own;
+    return true;
+}
+
+static void bound_solid(Solid *solid) {
+    Box own = solid->outline->box;
     solid->box = NO_BOX;
     for (int i = 0; i < 8; i++) {
         Vec3 point = {i & 1 ? own.high.x : own.low.x, i & 2 ? own.high.y : own.low.y, i & 4 ? own.high.z : own.low.z};
-        solid->box = box_with(solid->box, affine_point(instance->to_world, point));
+        solid->box = box_with(solid->box, affine_point(solid->instance->to_world, point));
     }
-    return true;
 }
 
 static bool solids_meet(const Survey *survey) {
@@ -109,7 +124,7 @@ static bool solid_holds(const Geometry *geometry, const Solid *solid, Vec3 point
     LocalRay ray = local_ray(point, vec3(0, 1, 0));
     int exits = 0;
     for (uint32_t first = 0; first < instance->triangle_count; first += TRIANGLES_A_BOX) {
-        if (!box_is_above(solid->runs[first / TRIANGLES_A_BOX], point))
+        if (!box_is_above(solid->outline->runs[first / TRIANGLES_A_BOX], point))
             continue;
         for (uint32_t i = first; i < uint_min(first + TRIANGLES_A_BOX, instance->triangle_count); i++) {
             Triangle t = geometry->triangles[instance->first_triangle + i];
@@ -148,6 +163,14 @@ static void place_probes(Survey *survey, uint32_t each) {
     }
 }
 
+/* The stride is odd, so that every medium_bit keeps some. */
+static void thin_probes(Survey *survey) {
+    uint32_t stride = (survey->probe_count / MOST_PROBES + 1) | 1;
+    survey->probe_count /= stride;
+    for (size_t i = 0; i < survey->probe_count; i++)
+        survey->probes[i] = survey->probes[i * stride];
+}
+
 static bool run_probe(void *context, size_t index, size_t end, uint32_t worker) {
     (void)end, (void)worker;
     const Survey *survey = context;
@@ -163,9 +186,12 @@ static void record_overlaps(const Survey *survey) {
     for (const Probe *probe = survey->probes; probe < survey->probes + survey->probe_count; probe++)
         survey->materials[probe->owner->instance->material].overlapped_media |= probe->inside;
     uint32_t held[32] = {0};
-    for (const Probe *probe = survey->probes; probe < survey->probes + survey->probe_count; probe++)
+    for (const Probe *probe = survey->probes; probe < survey->probes + survey->probe_count; probe++) {
+        uint32_t own = survey->materials[probe->owner->instance->material].medium_bit;
         for (uint32_t bit = 0; bit < 32; bit++)
-            held[bit] |= probe->inside >> bit & 1 ? survey->materials[probe->owner->instance->material].medium_bit : 0;
+            held[bit] |= probe->inside >> bit & 1 ? own : 0;
+        held[highest_bit(own)] |= survey->medium_count > MOST_PROBES ? probe->inside : 0;
+    }
     for (const Solid *solid = survey->solids; solid < survey->solids + survey->solid_count; solid++) {
         Material *material = &survey->materials[solid->instance->material];
         material->overlapped_media |= held[highest_bit(material->medium_bit)];
@@ -180,16 +206,21 @@ static bool is_solid(const Survey *survey, const Instance *instance) {
 static bool list_solids(Survey *survey, uint32_t count, uint32_t material_count, Arena *scratch, Report *report) {
     survey->solids = ARENA_NEW(scratch, Solid, count, report);
     survey->solids_of_material = ARENA_NEW(scratch, uint32_t, material_count, report);
-    if (!survey->solids || !survey->solids_of_material)
+    size_t shared_count = survey->geometry->shared_mesh_count;
+    survey->outlines = ARENA_NEW(scratch, Outline, shared_count + count, report);
+    if (!survey->solids || !survey->solids_of_material || !survey->outlines)
         return false;
     for (const Instance *instance = survey->geometry->instances; survey->solid_count < count; instance++) {
         if (!is_solid(survey, instance))
             continue;
-        Solid solid = {.instance = instance,
-                       .runs = ARENA_NEW(scratch, Box, instance->triangle_count / TRIANGLES_A_BOX + 1, report),
-                       .rank = survey->solids_of_material[instance->material]++};
-        if (!solid.runs)
+        size_t place = instance->flags & INSTANCE_SHARED ? instance->shared_mesh : shared_count + survey->solid_count;
+        Outline *outline = &survey->outlines[place];
+        if (!outline->instance)
+            *outline = (Outline){
+                instance, .runs = ARENA_NEW(scratch, Box, instance->triangle_count / TRIANGLES_A_BOX + 1, report)};
+        if (!outline->runs)
             return false;
+        Solid solid = {instance, outline, .rank = survey->solids_of_material[instance->material]++};
         if (solid.rank == 0)
             survey->materials[instance->material].medium_bit = 1u << survey->medium_count++ % 32;
         survey->solids[survey->solid_count++] = solid;
@@ -199,7 +230,9 @@ static bool list_solids(Survey *survey, uint32_t count, uint32_t material_count,
 
 static bool survey_solids(Preparation *preparation, Survey *survey, Arena *scratch) {
     uint32_t threads = preparation->options->threads;
-    parallel_for(threads, survey->solid_count, 1, bound_solid, survey);
+    parallel_for(threads, (size_t)survey->geometry->shared_mesh_count + survey->solid_count, 1, draw_outline, survey);
+    for (uint32_t i = 0; i < survey->solid_count; i++)
+        bound_solid(&survey->solids[i]);
     if (!solids_meet(survey))
         return true;
     preparation->result->kernel.features |= FEATURE_HISTORY;
@@ -209,6 +242,8 @@ static bool survey_solids(Preparation *preparation, Survey *survey, Arena *scrat
     if (!survey->probes)
         return false;
     place_probes(survey, each);
+    if (survey->medium_count > MOST_PROBES)
+        thin_probes(survey);
     parallel_for(threads, survey->probe_count, 1, run_probe, survey);
     record_overlaps(survey);
     return true;
