@@ -1,1 +1,16 @@
 fluence_device_test(extremes SOURCES test_extremes.c extreme_scene.c)
+
+add_library(fault_inputs STATIC inputs.c)
+target_link_libraries(fault_inputs PUBLIC test_support gltf_test_model)
+
+fluence_test(allocations SOURCES test_allocations.c scarcity.c LIBRARIES fault_inputs ${CMAKE_DL_LIBS})
+target_link_options(test_allocations PRIVATE LINKER:--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
+target_compile_options(test_allocations PRIVATE -Wno-missing-field-initializers)
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+fluence_test(failed_outputs SOURCES test_outputs.c LIBRARIES fault_inputs)
+fluence_test(hostile_names SOURCES test_names.c LIBRARIES fluence_base PkgConfig::JANSSON)
+foreach(test test_failed_outputs test_hostile_names)
+  target_compile_definitions(${test} PRIVATE PROGRAM="$<TARGET_FILE:fluence>")
+  add_dependencies(${test} fluence)
+endforeach()
