@@ -80,14 +80,14 @@ EARLY void *malloc(size_t size) {
     return is_refused(size) ? NULL : counted(NEXT(malloc)(size));
 }
 
-EARLY void *calloc(size_t count, size_t size) {
-    return is_refused(size) ? NULL : counted(NEXT(calloc)(count, size));
+EARLY void *calloc(size_t nmemb, size_t size) {
+    return is_refused(size) ? NULL : counted(NEXT(calloc)(nmemb, size));
 }
 
-EARLY void *realloc(void *block, size_t size) {
-    if (!block)
+EARLY void *realloc(void *ptr, size_t size) {
+    if (!ptr)
         return malloc(size);
-    return is_refused(size) ? NULL : NEXT(realloc)(block, size);
+    return is_refused(size) ? NULL : NEXT(realloc)(ptr, size);
 }
 
 EARLY void *memalign(size_t alignment, size_t size) {
@@ -98,14 +98,14 @@ EARLY void *aligned_alloc(size_t alignment, size_t size) {
     return memalign(alignment, size);
 }
 
-EARLY int posix_memalign(void **block, size_t alignment, size_t size) {
-    *block = memalign(alignment, size);
-    return *block ? 0 : ENOMEM;
+EARLY int posix_memalign(void **memptr, size_t alignment, size_t size) {
+    *memptr = memalign(alignment, size);
+    return *memptr ? 0 : ENOMEM;
 }
 
-EARLY void free(void *block) {
-    held -= block != NULL;
-    NEXT(free)(block);
+EARLY void free(void *ptr) {
+    held -= ptr != NULL;
+    NEXT(free)(ptr);
 }
 
 /* The linker's --wrap sends Fluence's own calls to these. */
