@@ -70,6 +70,7 @@ static void unload(Device *device) {
 static void close_device(Device *device) {
     Gpu *gpu = (Gpu *)device;
     unload(device);
+    gpu_release(&gpu->scene.sky_memory);
     optix_close(gpu->optix);
     for (int i = 0; i < 2 * MARK_COUNT; i++)
         if (gpu->marks[i % 2][i / 2])
@@ -173,6 +174,7 @@ Device *cuda_open(const fluence_renderer_options *options, uint32_t index, Repor
                  .index = (int)index,
                  .threads = options->threads,
                  .budget.limit = options->max_memory,
+                 .scene.sky_memory.budget = &gpu->budget,
                  .frame_memory.budget = &gpu->budget,
                  .warm_features = NO_INDEX,
                  .label_memory.budget = &gpu->budget};

@@ -98,8 +98,8 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, SceneLayer firs
     LightTree *tree = &kernel->light_tree;
     Environment *sky = &kernel->environment;
     geometry->shared_meshes = NULL; /* Only builders read it. */
-    Array look_arrays[] = {
-        ARRAY(kernel->albedo, 1),
+    Array look_arrays[] = {ARRAY(kernel->albedo, 1)};
+    Array sky_arrays[] = {
         ARRAY(sky->texels, (size_t)sky->width * sky->height),
         ARRAY(sky->rows.starts, distribution_size(sky->height, 1)),
         ARRAY(sky->rows.guides, distribution_size(sky->height, 1)),
@@ -123,9 +123,17 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, SceneLayer firs
     const ArrayList lists[LAYER_COUNT] = {LIST(look_arrays), LIST(geometry_arrays), LIST(light_arrays)};
     for (SceneLayer layer = 0; layer < first; layer++)
         keep_arrays(lists[layer], kernel, &before);
+    bool keeps_sky = first > LAYER_LOOK || (scene->sky_id && scene->sky_id == gpu->sky_id);
+    if (keeps_sky) {
+        keep_arrays(LIST(sky_arrays), kernel, &before);
+    } else {
+        gpu_release(&gpu->sky_memory);
+        gpu->sky_id = 0;
+    }
 
     bool builds = wide && first <= LAYER_GEOMETRY;
     size_t bytes = (first == LAYER_LOOK ? gpu_textures_size(scene) : 0) +
+                   (keeps_sky ? 0 : arrays_size(LIST(sky_arrays))) +
                    (builds ? geometry->triangle_count * sizeof(WidePrimitive) : 0);
     for (SceneLayer layer = first; layer < LAYER_COUNT; layer++)
         bytes += arrays_size(lists[layer]);
@@ -136,8 +144,10 @@ bool gpu_scene_upload(GpuScene *gpu, const PreparedScene *scene, SceneLayer firs
     BackgroundJob building = {0};
     if (builds)
         background_start(&building, build_bvh, &job);
-    bool ok = (first > LAYER_LOOK || gpu_textures_upload(&gpu->textures, scene, report)) &&
-              (first > LAYER_GEOMETRY || bind_materials(gpu, scene, &job.arena, report));
+    bool ok = keeps_sky || upload_arrays(&gpu->sky_memory, LIST(sky_arrays), "the sky", report);
+    gpu->sky_id = ok ? scene->sky_id : 0;
+    ok = ok && (first > LAYER_LOOK || gpu_textures_upload(&gpu->textures, scene, report)) &&
+         (first > LAYER_GEOMETRY || bind_materials(gpu, scene, &job.arena, report));
     for (SceneLayer layer = first; ok && layer < LAYER_COUNT; layer++)
         ok = upload_arrays(&gpu->memory[layer], lists[layer], "the scene", report);
     background_wait(&building);

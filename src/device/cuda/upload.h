@@ -8,6 +8,8 @@
 /* It starts as zero but for its memories' budget. */
 typedef struct GpuScene {
     GpuArena memory[LAYER_COUNT];
+    GpuArena sky_memory; /* Outlasts its scene, since the next may have the same sky. The device's end frees it. */
+    uint64_t sky_id;
     KernelScene kernel; /* These two point into the GPU's memory. */
     WideBvh bvh;
     GpuTextures textures;

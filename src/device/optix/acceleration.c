@@ -59,6 +59,8 @@ static bool build_group(Builder *builder, Structure *group, size_t count, size_t
     char *scratch = gpu_allocate(&working, scratch_bytes, WHAT, builder->report);
     bool ok = output && scratch;
     uint64_t *sizes = ok ? (uint64_t *)(output + output_bytes) : NULL;
+    /* For compute-sanitizer, which does not see OptiX's builder write them. */
+    ok = ok && cuda_check(cudaMemset(sizes, 0, count * sizeof *sizes), "building " WHAT, builder->report);
     for (size_t i = 0; ok && i < count; output += aligned(group[i++].sizes.outputSizeInBytes)) {
         OptixAccelEmitDesc size = {device_address(sizes + i), OPTIX_PROPERTY_TYPE_COMPACTED_SIZE};
         ok = optix_check(builder->optix,
