@@ -26,7 +26,8 @@ bool fluence_show_pixels(const float *pixels, const float *alpha, uint32_t width
                          const fluence_output_options *options, uint8_t *levels, fluence_report *report);
 /* Whether the calling thread's OpenGL context is on the renderer's GPU. */
 bool fluence_renderer_shares_gl(fluence_renderer *renderer);
-/* If so, this shows the frame in the start of a buffer object of that context, and the film never leaves the card. */
+/* If so, this shows the frame in the start of a buffer object of that context, whose other bytes are lost. The film
+ * never leaves the card. */
 bool fluence_show_frame_gl(fluence_renderer *renderer, const fluence_output_options *options, uint32_t buffer,
                            fluence_report *report);
 /* Fills in the defaults that showing or writing the frame would use. Keep a metered exposure, or each frame that is

@@ -199,7 +199,8 @@ typedef struct fluence_stats {
 } fluence_stats;
 
 /* Returns at once while the device starts in the background, so load the scene next. A device that cannot be had
- * fails fluence_renderer_set_scene. */
+ * fails fluence_renderer_set_scene. Calls on a renderer, and fluence_list_devices, change the calling thread's current
+ * CUDA device. */
 fluence_renderer *fluence_renderer_create(const fluence_renderer_options *options, fluence_report *report);
 void fluence_renderer_destroy(fluence_renderer *renderer);
 /* Builds the acceleration structures and fills the device. The scene must outlive its use by the renderer. */

@@ -216,6 +216,8 @@ static void keep_error(void *user, enum RTCError code, const char *message) {
 static RTCGeometry new_triangles(const Embree *embree, TriangleRange range, uint32_t flags) {
     const Geometry *geometry = &embree->scene->geometry;
     RTCGeometry triangles = rtcNewGeometry(embree->device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    if (!triangles)
+        return NULL;
     rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, geometry->vertices, 0,
                                sizeof(Vertex), geometry->vertex_count);
     rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, geometry->triangles + range.first,
@@ -234,6 +236,8 @@ static void bound_shape(const struct RTCBoundsFunctionArguments *arguments) {
 
 static RTCGeometry new_shape(const Embree *embree, const Instance *instance) {
     RTCGeometry shape = rtcNewGeometry(embree->device, RTC_GEOMETRY_TYPE_USER);
+    if (!shape)
+        return NULL;
     rtcSetGeometryUserPrimitiveCount(shape, 1);
     rtcSetGeometryUserData(shape, (void *)instance);
     rtcSetGeometryBoundsFunction(shape, bound_shape, NULL);
@@ -244,6 +248,8 @@ static RTCGeometry new_shape(const Embree *embree, const Instance *instance) {
 
 static RTCGeometry new_instance(const Embree *embree, const Instance *instance) {
     RTCGeometry reference = rtcNewGeometry(embree->device, RTC_GEOMETRY_TYPE_INSTANCE);
+    if (!reference)
+        return NULL;
     rtcSetGeometryInstancedScene(reference, embree->shared_meshes[instance->shared_mesh]);
     rtcSetGeometryTransform(reference, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &instance->to_world);
     return reference;
@@ -252,11 +258,15 @@ static RTCGeometry new_instance(const Embree *embree, const Instance *instance) 
 /* The default build quality gives the same tree on any number of threads, and so the same winner of a tie. */
 static RTCScene new_scene(const Embree *embree) {
     RTCScene scene = rtcNewScene(embree->device);
-    rtcSetSceneFlags(scene, SCENE_FLAGS);
+    if (scene)
+        rtcSetSceneFlags(scene, SCENE_FLAGS);
     return scene;
 }
 
+/* A handle is NULL only after keep_error has been called. */
 static void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
+    if (!geometry)
+        return;
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(scene, geometry, id);
     rtcReleaseGeometry(geometry);
@@ -267,6 +277,8 @@ static void build_scenes(Embree *embree) {
     uint32_t any_flags = embree->scene->features & FEATURE_ALPHA ? INSTANCE_ALPHA : 0;
     for (uint32_t i = 0; i < geometry->shared_mesh_count && !embree->failed; i++) {
         embree->shared_meshes[i] = new_scene(embree);
+        if (!embree->shared_meshes[i])
+            return;
         attach(embree->shared_meshes[i], new_triangles(embree, geometry->shared_meshes[i], any_flags), 0);
         rtcCommitScene(embree->shared_meshes[i]);
     }
@@ -281,7 +293,8 @@ static void build_scenes(Embree *embree) {
         else if ((instance->flags & INSTANCE_BAKED) && range.count)
             attach(embree->world, new_triangles(embree, range, instance->flags), i);
     }
-    rtcCommitScene(embree->world);
+    if (!embree->failed)
+        rtcCommitScene(embree->world);
 }
 
 Embree *embree_create(const KernelScene *scene, uint32_t threads, Report *report) {

@@ -12,8 +12,9 @@ enum {
 bool gpu_shares_gl(Device *device) {
     unsigned count = 0;
     int index = -1;
-    cudaGLGetDevices(&count, &index, 1, ALL_DEVICES_OF_CONTEXT);
-    return cudaGetLastError() == cudaSuccess && count == 1 && index == ((Gpu *)device)->index;
+    cudaError_t error = cudaGLGetDevices(&count, &index, 1, ALL_DEVICES_OF_CONTEXT);
+    cudaGetLastError();
+    return error == cudaSuccess && count == 1 && index == ((Gpu *)device)->index;
 }
 
 static bool fill_mapped(Gpu *gpu, uint32_t samples, const FilmImages *images, cudaGraphicsResource_t resource,

@@ -17,23 +17,38 @@ typedef struct Record {
     alignas(OPTIX_SBT_RECORD_ALIGNMENT) char header[OPTIX_SBT_RECORD_HEADER_SIZE];
 } Record;
 
-bool optix_check(const OptixTracer *optix, OptixResult result, const char *doing, Report *report) {
+bool optix_check(OptixTracer *optix, OptixResult result, const char *doing, Report *report) {
+    bool ok = true;
+    pthread_mutex_lock(&optix->lock);
     if (result != OPTIX_SUCCESS)
-        return report_fail(report, "OptiX failed while %s: %s. %s", doing, optixGetErrorString(result),
-                           optix->complaint);
-    return !(optix->validate && optix->complaint[0]) ||
-           report_fail(report, "OptiX validation, while %s: %s", doing, optix->complaint);
+        ok = report_fail(report, "OptiX failed while %s: %s. %s", doing, optixGetErrorString(result), optix->complaint);
+    else if (optix->validate && optix->complaint[0])
+        ok = report_fail(report, "OptiX validation, while %s: %s", doing, optix->complaint);
+    optix->complaint[0] = '\0';
+    pthread_mutex_unlock(&optix->lock);
+    return ok;
 }
 
 static void keep_complaint(unsigned level, const char *tag, const char *message, void *user) {
     (void)level;
     OptixTracer *optix = user;
+    pthread_mutex_lock(&optix->lock);
     if (!optix->complaint[0])
         snprintf(optix->complaint, sizeof optix->complaint, "%s: %s", tag, message);
+    pthread_mutex_unlock(&optix->lock);
+}
+
+static OptixResult library_result;
+
+/* Once, since it rewrites the table of functions that every renderer calls through. */
+static void load_library(void) {
+    library_result = optixInit();
 }
 
 OptixTracer *optix_open(bool validate, char problem[DEVICE_PROBLEM_SIZE]) {
-    OptixResult result = optixInit();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    OptixResult result = library_result;
     if (result != OPTIX_SUCCESS) {
         snprintf(
             problem, DEVICE_PROBLEM_SIZE,
@@ -43,7 +58,9 @@ OptixTracer *optix_open(bool validate, char problem[DEVICE_PROBLEM_SIZE]) {
             OPTIX_VERSION / 10000, OPTIX_VERSION / 100 % 100);
         return NULL;
     }
-    OptixTracer *optix = calloc(1, sizeof *optix);
+    OptixTracer *optix = malloc(sizeof *optix);
+    if (optix)
+        *optix = (OptixTracer){.lock = PTHREAD_MUTEX_INITIALIZER};
     OptixDeviceContextOptions options = {.logCallbackFunction = keep_complaint,
                                          .logCallbackData = optix,
                                          .logCallbackLevel = validate ? LOG_WARNINGS : LOG_ERRORS,

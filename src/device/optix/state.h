@@ -7,6 +7,7 @@
 #define OPTIX_ENABLE_SDK_MIXING
 #include <optix.h>
 #include <optix_stubs.h>
+#include <pthread.h>
 
 enum {
     GROUP_RAY_GENERATION = HIT_GROUP_COUNT,
@@ -17,7 +18,8 @@ enum {
 struct OptixTracer {
     OptixDeviceContext context;
     bool validate;
-    char complaint[512]; /* The first error or warning that OptiX logged. */
+    pthread_mutex_t lock; /* OptiX logs from any thread. */
+    char complaint[512];  /* The first error or warning that it has logged since the last check. */
     OptixModule module;
     OptixProgramGroup groups[GROUP_COUNT];
     OptixPipeline pipeline;
@@ -29,7 +31,7 @@ struct OptixTracer {
 };
 
 /* `doing` completes "OptiX failed while ...". Under validation, anything that OptiX has logged is a failure too. */
-bool optix_check(const OptixTracer *optix, OptixResult result, const char *doing, Report *report);
+bool optix_check(OptixTracer *optix, OptixResult result, const char *doing, Report *report);
 
 static inline CUdeviceptr device_address(const void *pointer) {
     return (CUdeviceptr)(uintptr_t)pointer;
