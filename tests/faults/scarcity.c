@@ -13,6 +13,20 @@
 /* A sanitizer allocates while it starts, before code that it has instrumented can run. */
 #define EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
 
+/* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these are the linker's and libc's names. */
+
+/* A sanitizer's allocator where there is one, and otherwise the C library's. */
+#define DECLARE_NEXT(Result, name, ...)                                                                                \
+    Result __libc_##name(__VA_ARGS__);                                                                                 \
+    __attribute__((weak)) Result __interceptor_##name(__VA_ARGS__)
+#define NEXT(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
+
+DECLARE_NEXT(void *, malloc, size_t);
+DECLARE_NEXT(void *, calloc, size_t, size_t);
+DECLARE_NEXT(void *, realloc, void *, size_t);
+DECLARE_NEXT(void *, memalign, size_t, size_t);
+DECLARE_NEXT(void, free, void *);
+
 static Scarcity plan;
 static atomic_bool is_on;
 static atomic_int_fast64_t requests, failures, excuses, held;
@@ -32,12 +46,16 @@ static bool may_be_for_a_token(size_t size) {
     return size > 16 && size <= 256 && !(size & (size - 1)) && is_on_stack("json_loadb");
 }
 
+static bool is_for_a_sanitizers_new_thread(void) {
+    return __interceptor_malloc && is_on_stack("pthread_getattr_np");
+}
+
 EARLY static bool is_refused(size_t size) {
     if (!is_on)
         return false;
     int64_t index = requests++;
     if (index < plan.first || (index > plan.first && !(plan.lasting && failures)) || is_on_stack(plan.spared) ||
-        may_be_for_a_token(size))
+        may_be_for_a_token(size) || is_for_a_sanitizers_new_thread())
         return false;
     failures++;
     excuses += is_on_stack(plan.leaky);
@@ -61,20 +79,6 @@ ScarcityCounts scarcity_end(void) {
     is_on = false;
     return (ScarcityCounts){requests, failures, held, excuses > 0};
 }
-
-/* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these are the linker's and libc's names. */
-
-/* A sanitizer's allocator where there is one, and otherwise the C library's. */
-#define DECLARE_NEXT(Result, name, ...)                                                                                \
-    Result __libc_##name(__VA_ARGS__);                                                                                 \
-    __attribute__((weak)) Result __interceptor_##name(__VA_ARGS__)
-#define NEXT(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
-
-DECLARE_NEXT(void *, malloc, size_t);
-DECLARE_NEXT(void *, calloc, size_t, size_t);
-DECLARE_NEXT(void *, realloc, void *, size_t);
-DECLARE_NEXT(void *, memalign, size_t, size_t);
-DECLARE_NEXT(void, free, void *);
 
 EARLY void *malloc(size_t size) {
     return is_refused(size) ? NULL : counted(NEXT(malloc)(size));
@@ -106,6 +110,12 @@ EARLY int posix_memalign(void **memptr, size_t alignment, size_t size) {
 EARLY void free(void *ptr) {
     held -= ptr != NULL;
     NEXT(free)(ptr);
+}
+
+/* Leaks are counted here. LeakSanitizer would add those that are excused, and the loader's blocks. */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void) {
+    return 1;
 }
 
 /* The linker's --wrap sends Fluence's own calls to these. */
