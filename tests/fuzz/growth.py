@@ -62,7 +62,7 @@ def _(count):
     return terrain(count).render()
 
 
-@grows("Triangles in one place", 20_000)
+@grows("Triangles in one place", 200_000)
 def _(count):
     model = Model()
     model.primitive["indices"] = model.indices([0, 1, 2] * count)
