@@ -134,10 +134,12 @@ typedef enum fluence_layer {
     FLUENCE_LAYER_ROUGHNESS = 1 << 6,
     FLUENCE_LAYER_METALNESS = 1 << 7,
     FLUENCE_LAYER_UV = 1 << 8,
-    FLUENCE_LAYER_INSTANCE = 1 << 9, /* This and the next two hold uint32_t, and the rest floats. */
+    FLUENCE_LAYER_INSTANCE = 1 << 9,
     FLUENCE_LAYER_NODE = 1 << 10,
     FLUENCE_LAYER_MATERIAL = 1 << 11,
     FLUENCE_LAYER_ERROR = 1 << 12,
+    /* These hold uint32_t, and the rest floats. */
+    FLUENCE_LAYERS_OF_IDS = FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL,
     FLUENCE_LAYERS_ALL = (1 << 13) - 1
 } fluence_layer;
 

@@ -1,6 +1,8 @@
-add_library(fluence_render STATIC attachments.c camera.c denoising.c fingerprint.c merge.c resume.c frame.c layers.c output.c renderer.c resolve.c sampling.c settings.c progressive.c views.c share.c)
-target_compile_definitions(fluence_render PRIVATE FLUENCE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(fluence_render PUBLIC fluence_import fluence_device fluence_film)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-target_link_libraries(fluence_render PRIVATE PkgConfig::JANSSON)
-target_link_libraries(fluence_render PRIVATE PkgConfig::XXHASH)
+
+add_library(fluence_render STATIC
+  attachments.c camera.c denoising.c fingerprint.c frame.c layers.c merge.c output.c progressive.c renderer.c resolve.c
+  resume.c sampling.c settings.c share.c views.c)
+target_compile_definitions(fluence_render PRIVATE FLUENCE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fluence_render PUBLIC fluence_import fluence_device fluence_film
+                                     PRIVATE PkgConfig::JANSSON PkgConfig::XXHASH)

@@ -16,6 +16,15 @@ bool open_denoiser(fluence_renderer *renderer, Report *report) {
            denoiser_open(&renderer->denoiser, renderer->device, renderer->options.threads, report);
 }
 
+bool render_guides(fluence_renderer *renderer, uint32_t passes, Arena *arena, GuideImages *guides, Report *report) {
+    size_t count = film_pixel_count(&renderer->frame.film);
+    GuideImages made = {ARENA_NEW(arena, Vec3, count, report), ARENA_NEW(arena, Vec3, count, report), passes};
+    if (!made.albedo || !made.normal || !renderer->device->methods->guide(renderer->device, &made, report))
+        return false;
+    *guides = made;
+    return true;
+}
+
 bool gather_guides(fluence_renderer *renderer, Report *report) {
     const fluence_frame_options *options = &renderer->frame_options;
     return !options->denoise || options->checkpoint.first_sample > 0 || renderer->guides.albedo ||
@@ -49,8 +58,10 @@ bool denoise_frame(fluence_renderer *renderer, Report *report) {
         return true;
     }
     float *color = (float *)picture->pixels; /* They are the renderer's own. */
-    NoisyPicture noisy = {picture->width, picture->height, color, (float *)renderer->guides.albedo,
-                          (float *)renderer->guides.normal, {.is_cancelled = renderer->frame_options.is_cancelled, .user = renderer->frame_options.user}};
+    Schedule schedule = {.is_cancelled = renderer->frame_options.is_cancelled, .user = renderer->frame_options.user};
+    NoisyPicture noisy = {
+        picture->width, picture->height, color, (float *)renderer->guides.albedo, (float *)renderer->guides.normal,
+        schedule};
     if (!denoiser_run(&renderer->denoiser, &noisy, report) ||
         (picture->alpha_range && !denoise_shadow(renderer, noisy, report)))
         return false;

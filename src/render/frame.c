@@ -22,7 +22,7 @@ static uint32_t sample_limit(const fluence_renderer *renderer) {
 static bool check_film_options(const fluence_frame_options *options, Report *report) {
     if (!(options->seconds >= 0 && options->noise >= 0 && options->clamp >= 0))
         return report_fail(report, "the time limit, the noise limit and the clamp must each be 0 or more");
-    return options->layers <= FLUENCE_LAYERS_ALL || report_fail(report, "there are no layers %#x", options->layers);
+    return check_layer_set(options->layers, report);
 }
 
 void forget_frame(fluence_renderer *renderer) {

@@ -7,8 +7,7 @@
 enum {
     INDEX_OF_NODE = LABEL_COUNT,
     INDEX_OF_MATERIAL,
-    INDEX_OF_ERROR,
-    LAYERS_OF_IDS = FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL
+    INDEX_OF_ERROR
 };
 static_assert(FLUENCE_LAYERS_ALL == (1 << LAYER_KIND_COUNT) - 1, "one for each");
 static_assert(FLUENCE_LAYER_INSTANCE == 1 << LABEL_INSTANCE && FLUENCE_LAYER_ERROR == 1 << INDEX_OF_ERROR,
@@ -33,6 +32,10 @@ static const PictureLayer KINDS[LAYER_KIND_COUNT] = {
 
 const char *fluence_layer_name(fluence_layer layer) {
     return layer <= FLUENCE_LAYERS_ALL && count_bits(layer) == 1 ? KINDS[highest_bit(layer)].name : NULL;
+}
+
+bool check_layer_set(uint32_t layers, Report *report) {
+    return layers <= FLUENCE_LAYERS_ALL || report_fail(report, "there are no layers %#x", layers);
 }
 
 PictureLayer layer_kind(fluence_layer layer) {
@@ -124,7 +127,7 @@ static bool resolve_ids(fluence_renderer *renderer, uint32_t *const images[LAYER
 /* Nodes and materials are looked up from instances. */
 static uint32_t wanted_labels(const fluence_renderer *renderer) {
     uint32_t wanted = renderer->frame_options.layers & ~FLUENCE_LAYER_ERROR;
-    return wanted | (wanted & LAYERS_OF_IDS ? FLUENCE_LAYER_INSTANCE : 0);
+    return wanted | (wanted & FLUENCE_LAYERS_OF_IDS ? FLUENCE_LAYER_INSTANCE : 0);
 }
 
 static bool make_labels(fluence_renderer *renderer, Report *report) {
@@ -141,7 +144,7 @@ static bool make_labels(fluence_renderer *renderer, Report *report) {
     LabelImages labels = {.origin = point_to_vec3(renderer->prepared.origin)};
     memcpy(labels.words, images, sizeof labels.words);
     bool ok = renderer->device->methods->label(renderer->device, &labels, report) &&
-              (!(wanted & LAYERS_OF_IDS) || resolve_ids(renderer, images, report));
+              (!(wanted & FLUENCE_LAYERS_OF_IDS) || resolve_ids(renderer, images, report));
     renderer->labels.made = ok ? wanted : 0;
     return ok;
 }
@@ -177,7 +180,7 @@ bool render_layers(fluence_renderer *renderer, Report *report) {
     if (!layers || ((wanted_labels(renderer) & ~renderer->labels.made) && !make_labels(renderer, report)))
         return false;
     picture->layers = layers;
-    picture->id_names = wanted & LAYERS_OF_IDS ? renderer->labels.id_names : NULL;
+    picture->id_names = wanted & FLUENCE_LAYERS_OF_IDS ? renderer->labels.id_names : NULL;
     for (uint32_t i = 0; i < LAYER_KIND_COUNT; i++) {
         if (!(wanted >> i & 1))
             continue;

@@ -17,6 +17,8 @@ typedef struct Labels {
     Report *report; /* That job's. */
 } Labels;
 
+/* That each bit of the set is a layer. */
+bool check_layer_set(uint32_t layers, Report *report);
 /* The name and the channels, without values. */
 PictureLayer layer_kind(fluence_layer layer);
 

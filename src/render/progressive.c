@@ -36,10 +36,8 @@ bool fluence_add_samples(fluence_renderer *renderer, uint32_t count, fluence_rep
 }
 
 bool fluence_finish_frame(fluence_renderer *renderer, uint32_t layers, bool denoise, fluence_report *report) {
-    if (!check_sampled(renderer, report))
+    if (!check_sampled(renderer, report) || !check_layer_set(layers, report))
         return false;
-    if (layers > FLUENCE_LAYERS_ALL)
-        return report_fail(report, "there are no layers %#x", layers);
     if ((layers & FLUENCE_LAYER_ERROR) && !renderer->frame.film.measures_noise)
         return report_fail(report, "the error layer must be asked for when the frame is begun");
     renderer->frame_options.layers = layers;

@@ -83,5 +83,5 @@ bool resolve_images(fluence_renderer *renderer, const FilmImages *images, Report
 bool resolve_film(fluence_renderer *renderer, const Film *film, Report *report);
 /* For Picture.settings. */
 const char *describe_settings(const fluence_renderer *renderer, Arena *arena, Report *report);
-/* Albedo from 0 to 1 and world-space normals, antialiased over `passes`, for a denoiser. */
+/* Albedo from 0 to 1 and world-space normals, antialiased over `passes`. A failure leaves `guides` as it was. */
 bool render_guides(fluence_renderer *renderer, uint32_t passes, Arena *arena, GuideImages *guides, Report *report);

@@ -45,9 +45,3 @@ bool resolve_frame(fluence_renderer *renderer, Report *report) {
     arena_release(&scratch);
     return ok;
 }
-
-bool render_guides(fluence_renderer *renderer, uint32_t passes, Arena *arena, GuideImages *guides, Report *report) {
-    size_t count = film_pixel_count(&renderer->frame.film);
-    *guides = (GuideImages){ARENA_NEW(arena, Vec3, count, report), ARENA_NEW(arena, Vec3, count, report), passes};
-    return guides->albedo && guides->normal && renderer->device->methods->guide(renderer->device, guides, report);
-}

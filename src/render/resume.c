@@ -6,6 +6,14 @@
 
 #define DEFAULT_SAVE_SECONDS 60
 
+bool check_separable(const fluence_frame_options *options, const char *where, Report *report) {
+    return !(options->noise > 0 || (options->layers & FLUENCE_LAYER_ERROR)) ||
+           report_fail(report,
+                       "--noise and the error layer follow all of a pixel's samples in order, so they cannot be used "
+                       "where %s",
+                       where);
+}
+
 bool resume_check_options(const fluence_frame_options *options, uint32_t *limit, Report *report) {
     const fluence_checkpoint_options *checkpoint = &options->checkpoint;
     uint32_t first = checkpoint->first_sample, end = checkpoint->end_sample;
@@ -18,9 +26,8 @@ bool resume_check_options(const fluence_frame_options *options, uint32_t *limit,
                            first, end, FLUENCE_MAX_SAMPLES);
     if (options->samples && end > options->samples)
         return report_fail(report, "samples %u:%u reach past the frame's %u", first, end, options->samples);
-    if (options->noise > 0 || (options->layers & FLUENCE_LAYER_ERROR))
-        return report_fail(report, "--noise and the error layer follow all of a pixel's samples in order, so they "
-                                   "cannot be used where --samples splits the frame");
+    if (!check_separable(options, "--samples splits the frame", report))
+        return false;
     *limit = end - first;
     return true;
 }

@@ -14,6 +14,8 @@ typedef struct Resumption {
     double next_save; /* By clock_seconds. */
 } Resumption;
 
+/* Whether a frame's samples may be taken apart and added up. `where` completes "cannot be used where ...". */
+bool check_separable(const fluence_frame_options *options, const char *where, Report *report);
 /* Narrows the frame's `limit` to the samples of its part. */
 bool resume_check_options(const fluence_frame_options *options, uint32_t *limit, Report *report);
 /* Before the device begins the frame: refuses a file that is not this frame's, or holds more than `limit` samples. */

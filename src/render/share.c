@@ -13,9 +13,8 @@ void fluence_add_sums(uint64_t *total, const uint64_t *part, size_t count) {
 static bool check_share(const fluence_frame_options *options, const fluence_share *share, Report *report) {
     if (!share || share->index >= share->count || !share->combine)
         return report_fail(report, "a share needs an index below its count, and a way to combine its sums");
-    if (options->noise > 0 || (options->layers & FLUENCE_LAYER_ERROR))
-        return report_fail(report, "--noise and the error layer follow all of a pixel's samples in order, so they "
-                                   "cannot be used where processes share a frame");
+    if (!check_separable(options, "processes share a frame", report))
+        return false;
     return (!options->checkpoint.path && !options->checkpoint.end_sample) ||
            report_fail(report, "a frame that processes share has no checkpoint; use --samples and `fluence merge`");
 }

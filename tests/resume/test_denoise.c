@@ -113,6 +113,31 @@ static void a_render_comes_nearer_to_the_answer(void **state) {
     fluence_scene_destroy(scene);
 }
 
+static bool is_cancelled(void *user) {
+    return *(const bool *)user;
+}
+
+static void a_cancelled_finish_leaves_no_trace_in_the_next(void **state) {
+    (void)state;
+    Scene *scene = busy_scene();
+    Session session = session_open(device_under_test(), scene);
+    bool cancels = false;
+    fluence_frame_options options = {.samples = 2, .denoise = true, .is_cancelled = is_cancelled, .user = &cancels};
+    float *expected = session_render(session, options);
+    assert_true(fluence_begin_frame(session.renderer, &options, session.report));
+    assert_true(fluence_add_samples(session.renderer, 2, session.report));
+    cancels = true;
+    Report *cancelled = fluence_report_create(false);
+    fluence_finish_frame(session.renderer, 0, true, cancelled); /* A GPU may finish all the same. */
+    fluence_report_destroy(cancelled);
+    cancels = false;
+    assert_succeeds(fluence_finish_frame(session.renderer, 0, true, session.report), session.report);
+    assert_memory_equal(fluence_renderer_pixels(session.renderer), expected, session_bytes(session));
+    test_free(expected);
+    session_close(session);
+    fluence_scene_destroy(scene);
+}
+
 static void alpha_and_layers_are_left_alone(void **state) {
     (void)state;
     static float alpha[45 * 37];
@@ -189,6 +214,7 @@ int main(int argc, char **argv) {
             cmocka_unit_test(bad_values_do_not_spread),
             cmocka_unit_test(a_blinding_pixel_keeps_its_light_to_itself),
             cmocka_unit_test(a_render_comes_nearer_to_the_answer),
+            cmocka_unit_test(a_cancelled_finish_leaves_no_trace_in_the_next),
             workspace_test(alpha_and_layers_are_left_alone),
             cmocka_unit_test(a_shadow_on_the_ground_is_smoothed_and_stays_black),
             workspace_test(a_merge_denoises_like_a_render),
