@@ -2,7 +2,7 @@
  * Prints the time from a camera move to its picture in host memory, in the last scene, and the memory in use while
  * it switches among them all, 200 times or as often as the variable SWITCHES says. */
 #include "cli/cameras.h"
-#include "cli/progress.h"
+#include "cli/clock.h"
 #include "viewer/engine.h"
 
 #include <semaphore.h>

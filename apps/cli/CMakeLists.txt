@@ -3,7 +3,7 @@ pkg_check_modules(BATCH_HASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
 # The command line and the files that it names, for every program that takes these flags.
 add_library(fluence_options STATIC batch_flags.c cameras.c console.c film_flags.c flag_table.c flag_values.c json.c
-                                   options.c outputs.c progress.c resume_flags.c summary.c)
+                                   options.c outputs.c paths.c progress.c resume_flags.c summary.c)
 target_link_libraries(fluence_options PUBLIC Fluence::fluence PkgConfig::JANSSON m)
 
 # What fluence and fluence-mpi share.

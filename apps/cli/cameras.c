@@ -1,5 +1,7 @@
 #include "cameras.h"
 
+#include "paths.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +20,7 @@ bool cameras_read(Options *options, Messages *messages) {
 
 /* Readers look for an image from the camera file's folder. One that is not under it gets its full path. */
 static char *path_seen_from(const char *file, const char *image) {
-    const char *slash = strrchr(file, '/');
-    size_t folder = slash ? (size_t)(slash + 1 - file) : 0;
+    size_t folder = (size_t)(file_name(file) - file);
     if (strncmp(file, image, folder) == 0)
         return strdup(image + folder);
     char *full = realpath(image, NULL);

@@ -54,6 +54,8 @@ extern const ValueKind SWITCH_ON, SWITCH_OFF, SWITCH_TO, VALUE_TEXT, VALUE_PATHS
     VALUE_SAMPLES, VALUE_DEVICE, VALUE_ENVIRONMENT;
 extern const ValueKind VALUE_LENS, VALUE_INTRINSICS, VALUE_POSE, VALUE_VIEWS, VALUE_SHARD, VALUE_ELEVATION;
 
+/* NULL if there is none. */
+const Flag *flag_named(const char *name);
 bool flag_is_for(const FlagGroup *group, const Flag *flag, Command command);
 /* What the flag takes, to complete "expected ...". */
 void flag_describe_value(const Flag *flag, char *text, size_t size);

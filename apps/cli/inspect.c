@@ -1,10 +1,9 @@
 /* The commands that describe and do not render: info, devices and --list. */
 #include "commands.h"
 #include "json.h"
+#include "paths.h"
 
 #include <inttypes.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -103,10 +102,8 @@ static void print_device(void *user, const fluence_device_info *device) {
 
 /* The optional programs lie beside this one. */
 static void print_program(const char *id, const char *name, const char *use) {
-    char self[PATH_MAX] = "", path[2 * PATH_MAX] = "";
-    if (readlink("/proc/self/exe", self, sizeof self - 1) > 0)
-        snprintf(path, sizeof path, "%s/%s", dirname(self), name);
-    fluence_device_info info = {.usable = access(path, X_OK) == 0};
+    Path path;
+    fluence_device_info info = {.usable = path_beside_program(name, path) && access(path, X_OK) == 0};
     snprintf(info.id, sizeof info.id, "%s", id);
     snprintf(info.description, sizeof info.description, "%s %s", name,
              info.usable ? use : "is not beside this program; install or build it");

@@ -28,6 +28,11 @@ static const Flag *find_flag(const char *name, size_t length, const FlagGroup **
     return NULL;
 }
 
+const Flag *flag_named(const char *name) {
+    const FlagGroup *group = NULL;
+    return find_flag(name, strlen(name), &group);
+}
+
 static bool store_value(const Flag *flag, const char *value, Options *options) {
     if (flag->given)
         *(bool *)((char *)options + flag->given) = true;

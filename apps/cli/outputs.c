@@ -2,7 +2,6 @@
 
 #include <libgen.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 enum {
@@ -20,10 +19,10 @@ static bool is_same_file(const char *a, const char *b) {
 static bool is_same_output(const char *a, const char *b) {
     if (!a || !b || is_same_file(a, "/dev/null"))
         return false;
-    OutputPath copies[2];
+    Path copies[2];
     char *first = copies[0], *second = copies[1];
-    snprintf(first, sizeof(OutputPath), "%s", a);
-    snprintf(second, sizeof(OutputPath), "%s", b);
+    path_format(first, "%s", a);
+    path_format(second, "%s", b);
     while (!is_same_file(first, second)) {
         if (strcmp(basename(first), basename(second)) != 0)
             return false;
@@ -53,18 +52,17 @@ static size_t image_count(const Outputs *outputs) {
 }
 
 /* The frame's number takes the place of the last run of # in the file's name, or else goes before its extension. */
-static void number_path(const Outputs *outputs, const char *pattern, OutputPath path) {
+static void number_path(const Outputs *outputs, const char *pattern, Path path) {
     if (!outputs->options->scene.animated || keeps_its_name(pattern)) {
-        snprintf(path, sizeof(OutputPath), "%s", pattern);
+        path_format(path, "%s", pattern);
         return;
     }
-    const char *slash = strrchr(pattern, '/'), *name = slash ? slash + 1 : pattern;
-    const char *mark = strrchr(name, '#'), *dot = strrchr(name, '.');
+    const char *name = file_name(pattern), *mark = strrchr(name, '#'), *dot = strrchr(name, '.');
     const char *end = mark ? mark + 1 : dot ? dot : name + strlen(name), *start = end;
     while (start > name && start[-1] == '#')
         start--;
-    snprintf(path, sizeof(OutputPath), "%.*s%s%0*u%s", (int)(start - pattern), pattern, mark ? "" : ".",
-             mark ? (int)(end - start) : FRAME_DIGITS, outputs->frame, end);
+    path_format(path, "%.*s%s%0*u%s", (int)(start - pattern), pattern, mark ? "" : ".",
+                mark ? (int)(end - start) : FRAME_DIGITS, outputs->frame, end);
 }
 
 /* The name comes from the scene's file, which must not choose the folder. */
@@ -75,8 +73,8 @@ static void make_stem(const char *name, char stem[STEM_SIZE]) {
         *slash = '_';
 }
 
-void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path) {
-    OutputPath pattern;
+void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, Path path) {
+    Path pattern;
     if (outputs->options->images.count) {
         const char *given = outputs->options->images.paths[index];
         bool is_complete = fluence_is_image_path(given) || keeps_its_name(given);
@@ -91,7 +89,7 @@ void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, 
     number_path(outputs, pattern, path);
 }
 
-const char *outputs_checkpoint(const Outputs *outputs, OutputPath path) {
+const char *outputs_checkpoint(const Outputs *outputs, Path path) {
     if (!outputs->options->frame.checkpoint.path)
         return NULL;
     number_path(outputs, outputs->options->frame.checkpoint.path, path);
@@ -103,13 +101,8 @@ static bool is_checkpoint(const Outputs *outputs, const char *path) {
     for (size_t i = 0; options->command == COMMAND_MERGE && i < options->arguments.count; i++)
         if (is_same_file(path, options->arguments.paths[i]))
             return true;
-    OutputPath own;
+    Path own;
     return is_same_output(path, outputs_checkpoint(outputs, own));
-}
-
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 /* An EXR holds the layers itself, and then only a .npy has them beside it as well. */
@@ -146,20 +139,19 @@ static bool check_layers(const Outputs *outputs, const char *image, const char *
         return fail("%s: --aov needs a file to write its layers beside, or an .exr", image);
     uint32_t layers = outputs->options->frame.layers;
     int stem = (int)(strrchr(image, '.') - image);
-    OutputPath path;
+    Path path;
     for (uint32_t layer = 1; layer <= layers; layer *= 2) {
         snprintf(path, sizeof path, "%.*s.%s.npy", stem, image, fluence_layer_name(layer));
         if ((layers & layer) && !check_picture(outputs, path, stats, messages))
             return false;
     }
     snprintf(path, sizeof path, "%.*s.ids.json", stem, image);
-    return !(layers & (FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL)) ||
-           check_picture(outputs, path, stats, messages);
+    return !(layers & FLUENCE_LAYERS_OF_IDS) || check_picture(outputs, path, stats, messages);
 }
 
 static bool check_frame(const Outputs *outputs, Messages *messages) {
     const Options *options = outputs->options;
-    OutputPath numbered, path;
+    Path numbered, path;
     const char *stats = options->stats_path ? numbered : NULL;
     if (stats)
         number_path(outputs, options->stats_path, numbered);
@@ -189,7 +181,7 @@ bool outputs_check(const Outputs *outputs, Messages *messages) {
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {
     bool ok = true;
     for (size_t i = 0; i < image_count(outputs); i++) {
-        OutputPath path;
+        Path path;
         outputs_name_image(outputs, i, fluence_renderer_stats(renderer).samples, path);
         if (fluence_write_image(renderer, path, &outputs->options->output, messages->report))
             print_line(stderr, "wrote ", "%s", path);
@@ -206,7 +198,7 @@ bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Me
 bool outputs_write_stats(const Outputs *outputs, const Summary *summary, Messages *messages) {
     if (!outputs->options->stats_path)
         return true;
-    OutputPath path;
+    Path path;
     number_path(outputs, outputs->options->stats_path, path);
     return summary_write_json(summary, path, messages);
 }

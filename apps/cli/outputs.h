@@ -4,13 +4,10 @@
 #include "cameras.h"
 #include "console.h"
 #include "options.h"
+#include "paths.h"
 #include "summary.h"
 
-#include <limits.h>
 #include <time.h>
-
-/* Longer than any path, so that a name cut short here is refused and not written. */
-typedef char OutputPath[PATH_MAX + 1];
 
 typedef struct Outputs {
     const Options *options;
@@ -27,9 +24,9 @@ bool outputs_check(const Outputs *outputs, Messages *messages);
 /* Tries every image even if one fails, since the render cannot be had back. */
 bool outputs_write_images(const Outputs *outputs, fluence_renderer *renderer, Messages *messages);
 /* That of the frame's image for the --out at `index`, or the automatic name. */
-void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, OutputPath path);
+void outputs_name_image(const Outputs *outputs, size_t index, uint32_t samples, Path path);
 /* Fills `path` and returns it, or returns NULL without --checkpoint. */
-const char *outputs_checkpoint(const Outputs *outputs, OutputPath path);
+const char *outputs_checkpoint(const Outputs *outputs, Path path);
 /* Does nothing without --stats. */
 bool outputs_write_stats(const Outputs *outputs, const Summary *summary, Messages *messages);
 /* Standard output, unless an image or the statistics are going there. */

@@ -1,11 +1,12 @@
 #include "progress.h"
 
+#include "clock.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double BAR_INTERVAL = 0.1, LOG_INTERVAL = 5.0;
@@ -13,12 +14,6 @@ static const double BAR_INTERVAL = 0.1, LOG_INTERVAL = 5.0;
 static const double ECHO_SECONDS = 0.2;
 
 static _Atomic double stop_requested_at; /* 0 until then. */
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static void request_stop(int number) {
     double first = 0, now = monotonic_seconds();

@@ -14,8 +14,6 @@ typedef struct ProgressDisplay {
 void progress_begin(ProgressDisplay *display, fluence_frame_options *frame);
 void progress_end(const ProgressDisplay *display);
 
-/* Never runs backwards. Safe in a signal handler. */
-double monotonic_seconds(void);
 /* From here on SIGINT or SIGTERM is a request to stop. progress_begin includes this. */
 void progress_catch_signals(void);
 bool progress_stop_requested(void);

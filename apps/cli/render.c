@@ -1,4 +1,5 @@
 /* `fluence render`: load, prepare, render, write. */
+#include "clock.h"
 #include "commands.h"
 #include "outputs.h"
 #include "progress.h"
@@ -11,7 +12,7 @@ static bool writes_files(const Outputs *outputs) {
 static bool render_frame(const Outputs *outputs, fluence_renderer *renderer, Messages *messages) {
     const Options *options = outputs->options;
     fluence_frame_options frame = options->frame;
-    OutputPath checkpoint;
+    Path checkpoint;
     frame.checkpoint.path = outputs_checkpoint(outputs, checkpoint);
     frame.checkpoint.output = &options->output;
     ProgressDisplay display;

@@ -1,6 +1,6 @@
 #include "engine.h"
 
-#include "cli/progress.h"
+#include "cli/clock.h"
 #include "refiner.h"
 #include "save.h"
 
@@ -135,10 +135,11 @@ static bool load(Engine *engine, const Settings *settings, fluence_report *repor
     if (settings->scene_name != engine->refiner.settings.scene_name)
         names_clear(&engine->printed_codes);
     /* A file that cannot be read costs the picture none of its samples. */
-    fluence_scene *scene = fluence_scene_load(settings->scene_name, &settings->scene, report);
+    KeptSky sky;
+    fluence_scene *scene = stage_load(stage, settings, &sky, report);
     if (scene)
         refiner_restart(&engine->refiner);
-    if (!scene || !stage_replace(stage, scene, settings, report)) {
+    if (!scene || !stage_replace(stage, scene, &sky, settings, report)) {
         engine->refused_scene = settings->revisions[CHANGE_SCENE];
         return false;
     }
@@ -154,7 +155,7 @@ static bool load(Engine *engine, const Settings *settings, fluence_report *repor
 static bool save(Engine *engine, fluence_report *report) {
     if (!refiner_finish(&engine->refiner, engine->drawn, report))
         return false;
-    OutputPath outcome;
+    Path outcome;
     News news = {.picture = engine->drawn};
     bool ok = save_picture(&engine->outputs, engine->refiner.stage.renderer, engine->drawn, outcome);
     *(ok ? &news.saved_path : &news.error) = lasting_text(outcome);

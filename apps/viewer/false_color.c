@@ -6,7 +6,6 @@
 enum {
     DISTANCES = FLUENCE_LAYER_DEPTH | FLUENCE_LAYER_DISTANCE,
     NORMALS = FLUENCE_LAYER_GEOMETRIC_NORMAL | FLUENCE_LAYER_NORMAL,
-    IDS = FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL,
     TRIPLES = NORMALS | FLUENCE_LAYER_POSITION | FLUENCE_LAYER_BASE_COLOR
 };
 
@@ -61,7 +60,7 @@ static float channel(fluence_layer layer, const float *pixel, int c, const fluen
 void false_color(fluence_layer layer, const void *values, size_t count, const fluence_scene_info *scene,
                  uint8_t *levels) {
     memset(levels, UINT8_MAX, 4 * count);
-    if (layer & IDS) {
+    if (layer & FLUENCE_LAYERS_OF_IDS) {
         paint_ids(values, count, levels);
     } else if (layer & DISTANCES) {
         paint_distances(values, count, levels);

@@ -1,7 +1,7 @@
 /* From the window's events to the controller and the viewer's requests. */
 #include "viewer.h"
 
-#include "cli/progress.h"
+#include "cli/clock.h"
 
 #include <math.h>
 

@@ -24,11 +24,6 @@ const char *lasting_text(const char *text) {
     return kept; /* NOLINT(clang-analyzer-unix.Malloc): the tree holds it. */
 }
 
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 void names_add(Names *names, const char *text, bool is_absent) {
     bool is_full = (names->count & (names->count - 1)) == 0;
     Name *items = is_full ? reallocarray(names->items, 2 * names->count + 1, sizeof *items) : names->items;

@@ -6,8 +6,6 @@
 
 /* A copy that lasts as long as the program. Equal texts share one. */
 const char *lasting_text(const char *text);
-/* What follows the last slash. */
-const char *file_name(const char *path);
 
 typedef struct Name {
     char *text;

@@ -1,5 +1,7 @@
 #include "pages.h"
 
+#include "cli/paths.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "refiner.h"
 
-#include "cli/progress.h"
+#include "cli/clock.h"
 #include "false_color.h"
 
 #include <math.h>
@@ -48,7 +48,7 @@ bool refiner_has_film(const Refiner *refiner) {
 }
 
 static uint32_t sample_limit(const Refiner *refiner) {
-    return settings_sample_limit(&refiner->settings, fluence_scene_describe(refiner->stage.scene).samples);
+    return settings_sample_limit(&refiner->settings, refiner->stage.info.samples);
 }
 
 static bool is_complete(const Refiner *refiner) {
@@ -97,8 +97,7 @@ static bool develop(const Refiner *refiner, Picture *picture, fluence_report *re
         return false;
     if (!layer)
         return fluence_show_frame(renderer, &picture->output, picture->canvas.levels, report);
-    fluence_scene_info scene = fluence_scene_describe(refiner->stage.scene);
-    false_color(layer, fluence_renderer_layer(renderer, layer), count, &scene, picture->canvas.levels);
+    false_color(layer, fluence_renderer_layer(renderer, layer), count, &refiner->stage.info, picture->canvas.levels);
     return true;
 }
 

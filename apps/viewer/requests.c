@@ -1,8 +1,8 @@
 /* What the user asks of the picture: to save it, to copy its command, or to leave it. */
 #include "viewer.h"
 
+#include "cli/clock.h"
 #include "cli/console.h"
-#include "cli/progress.h"
 #include "command.h"
 
 static const double STILL_BEFORE_SAVE = 1; /* A fast device completes a picture before the user has set its look. */

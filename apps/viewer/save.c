@@ -28,12 +28,12 @@ static bool write_picture(fluence_renderer *renderer, const Picture *picture, co
 }
 
 /* Only an exclusive create tells without a race that a name is free, on every file system. */
-static bool claim_name(const char *name, int stem, const char *extension, OutputPath path) {
+static bool claim_name(const char *name, int stem, const char *extension, Path path) {
     for (unsigned number = 1;; number++) {
         char suffix[16] = "";
         if (number > 1)
             snprintf(suffix, sizeof suffix, "-%u", number);
-        snprintf(path, sizeof(OutputPath), "%.*s%s%s", stem, name, suffix, extension);
+        path_format(path, "%.*s%s%s", stem, name, suffix, extension);
         int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file >= 0)
             return close(file) == 0;
@@ -42,8 +42,8 @@ static bool claim_name(const char *name, int stem, const char *extension, Output
     }
 }
 
-static bool give_up(const char *name, const char *cause, OutputPath outcome) {
-    snprintf(outcome, sizeof(OutputPath), "%.*s cannot be saved: %.*s", PATH_MAX / 4, name, PATH_MAX / 2, cause);
+static bool give_up(const char *name, const char *cause, Path outcome) {
+    path_format(outcome, "%.*s cannot be saved: %.*s", PATH_MAX / 4, name, PATH_MAX / 2, cause);
     return fail("%s", outcome);
 }
 
@@ -57,7 +57,7 @@ static const char *cause_of(const fluence_report *report, const char *draft) {
 }
 
 /* NULL, with the error in `outcome`, unless it names an image file. */
-static const char *extension_of(const char *name, OutputPath outcome) {
+static const char *extension_of(const char *name, Path outcome) {
     const char *extension = strrchr(file_name(name), '.');
     if (extension && fluence_is_image_path(name))
         return extension;
@@ -66,15 +66,15 @@ static const char *extension_of(const char *name, OutputPath outcome) {
 }
 
 /* A file is written under a hidden name first, so that the real one never holds a part of it. */
-static void name_draft(const char *name, const char *extension, OutputPath draft) {
-    snprintf(draft, sizeof(OutputPath), "%.*s.fluence-view-%08x%08x%s", (int)(file_name(name) - name), name,
-             arc4random(), arc4random(), extension);
+static void name_draft(const char *name, const char *extension, Path draft) {
+    path_format(draft, "%.*s.fluence-view-%08x%08x%s", (int)(file_name(name) - name), name, arc4random(), arc4random(),
+                extension);
 }
 
 bool save_check(const Options *options) {
     bool ok = true;
     for (size_t i = 0; ok && i < options->images.count; i++) {
-        OutputPath name, draft, outcome;
+        Path name, draft, outcome;
         outputs_name_image(&(Outputs){.options = options}, i, 1, name);
         const char *extension = extension_of(name, outcome);
         if (!extension)
@@ -88,7 +88,7 @@ bool save_check(const Options *options) {
 }
 
 static bool save_as(const char *name, fluence_renderer *renderer, const Picture *picture, fluence_report *report,
-                    OutputPath outcome) {
+                    Path outcome) {
     const char *extension = extension_of(name, outcome);
     if (!extension)
         return false;
@@ -98,7 +98,7 @@ static bool save_as(const char *name, fluence_renderer *renderer, const Picture 
         snprintf(layer_extension, sizeof layer_extension, ".%s.png", fluence_layer_name(picture->settings.layer));
         extension = layer_extension;
     }
-    OutputPath draft;
+    Path draft;
     name_draft(name, extension, draft);
     if (!write_picture(renderer, picture, draft, report))
         return give_up(name, cause_of(report, draft), outcome);
@@ -111,11 +111,11 @@ static bool save_as(const char *name, fluence_renderer *renderer, const Picture 
     return true;
 }
 
-bool save_picture(const Outputs *outputs, fluence_renderer *renderer, const Picture *picture, OutputPath outcome) {
+bool save_picture(const Outputs *outputs, fluence_renderer *renderer, const Picture *picture, Path outcome) {
     size_t count = picture->settings.layer || !outputs->options->images.count ? 1 : outputs->options->images.count;
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
-        OutputPath name, later_outcome;
+        Path name, later_outcome;
         outputs_name_image(outputs, i, picture->samples, name);
         fluence_report *report = fluence_report_create(false);
         char *said = ok ? outcome : later_outcome;

@@ -8,4 +8,4 @@
 bool save_check(const Options *options);
 /* Writes the picture, which must be the renderer's last frame, for each --out or else under an automatic name. A name
  * that is taken gets a number. `outcome` is then the last path, or why it failed. */
-bool save_picture(const Outputs *outputs, fluence_renderer *renderer, const Picture *picture, OutputPath outcome);
+bool save_picture(const Outputs *outputs, fluence_renderer *renderer, const Picture *picture, Path outcome);

@@ -1,5 +1,6 @@
 #include "pages.h"
 
+#include "cli/paths.h"
 #include "command.h"
 
 #include <inttypes.h>

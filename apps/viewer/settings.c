@@ -1,20 +1,12 @@
 #include "settings.h"
 
-#include "cli/progress.h"
+#include "cli/clock.h"
 
 #include <string.h>
 
 enum {
     USUAL_SAMPLE_LIMIT = 5000
 };
-
-const Flag *flag_named(const char *name) {
-    for (const FlagGroup *group = FLAG_GROUPS; group->title; group++)
-        for (const Flag *flag = group->flags; flag->name; flag++)
-            if (strcmp(flag->name, name) == 0)
-                return flag;
-    return NULL;
-}
 
 Settings settings_from(const Options *options) {
     Settings settings = {options->scene_name, options->scene, options->frame, .output = options->output};

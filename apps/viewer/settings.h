@@ -37,9 +37,6 @@ static inline bool camera_has_focus(const fluence_camera_info *traced) {
     return traced->lens_kind != FLUENCE_LENS_PINHOLE && traced->intrinsics.fy > 0;
 }
 
-/* NULL if there is none. */
-const Flag *flag_named(const char *name);
-
 Settings settings_from(const Options *options);
 /* Call this after each edit, from the window's thread. */
 void settings_touch(Settings *settings, Change change);

@@ -1,5 +1,34 @@
 #include "stage.h"
 
+#include <string.h>
+
+static bool is_same_sky(const KeptSky *a, const KeptSky *b) {
+    return strcmp(a->file, b->file) == 0 && a->status.st_ino == b->status.st_ino &&
+           a->status.st_ctim.tv_sec == b->status.st_ctim.tv_sec &&
+           a->status.st_ctim.tv_nsec == b->status.st_ctim.tv_nsec;
+}
+
+static void drop_sky(const KeptSky *sky, const KeptSky *in_use) {
+    if (sky->map != in_use->map)
+        fluence_sky_destroy(sky->map);
+}
+
+fluence_scene *stage_load(const Stage *stage, const Settings *settings, KeptSky *sky, fluence_report *report) {
+    fluence_scene_options options = settings->scene;
+    *sky = (KeptSky){.file = options.environment.file};
+    if (options.environment.kind == FLUENCE_ENVIRONMENT_FILE) {
+        bool is_kept = stat(sky->file, &sky->status) == 0 && stage->sky.map && is_same_sky(sky, &stage->sky);
+        sky->map = is_kept ? stage->sky.map : fluence_sky_load(sky->file, options.threads, report);
+        if (!sky->map)
+            return NULL;
+    }
+    options.environment.sky = sky->map;
+    fluence_scene *scene = fluence_scene_load(settings->scene_name, &options, report);
+    if (!scene)
+        drop_sky(sky, &stage->sky);
+    return scene;
+}
+
 /* Whatever failed this time, the last scene fitted before. */
 static void restore(Stage *stage) {
     fluence_report *report = fluence_report_create(false);
@@ -8,16 +37,24 @@ static void restore(Stage *stage) {
     fluence_report_destroy(report);
 }
 
-bool stage_replace(Stage *stage, fluence_scene *scene, const Settings *settings, fluence_report *report) {
+bool stage_replace(Stage *stage, fluence_scene *scene, const KeptSky *sky, const Settings *settings,
+                   fluence_report *report) {
     /* Beginning a frame finds a camera or a lens that cannot be had. */
     if (!fluence_renderer_set_scene(stage->renderer, scene, report) ||
         !fluence_begin_frame(stage->renderer, &settings->frame, report)) {
         restore(stage);
         fluence_scene_destroy(scene);
+        drop_sky(sky, &stage->sky);
         return false;
     }
     fluence_scene_destroy(stage->scene);
-    *stage = (Stage){stage->renderer, scene, settings->revisions[CHANGE_SCENE], settings->scene.time};
+    drop_sky(&stage->sky, sky);
+    *stage = (Stage){stage->renderer,
+                     scene,
+                     settings->revisions[CHANGE_SCENE],
+                     settings->scene.time,
+                     fluence_scene_describe(scene),
+                     *sky};
     return true;
 }
 
@@ -27,7 +64,9 @@ bool stage_pose(Stage *stage, const Settings *settings, fluence_report *report) 
     stage->time = settings->scene.time;
     bool ok =
         fluence_scene_pose(stage->scene, stage->time, report) && fluence_renderer_update_scene(stage->renderer, report);
-    if (!ok)
+    if (ok)
+        stage->info = fluence_scene_describe(stage->scene);
+    else
         stage->revision = 0;
     return ok;
 }
@@ -35,6 +74,7 @@ bool stage_pose(Stage *stage, const Settings *settings, fluence_report *report) 
 void stage_close(Stage *stage) {
     fluence_renderer_destroy(stage->renderer);
     fluence_scene_destroy(stage->scene);
+    fluence_sky_destroy(stage->sky.map);
     *stage = (Stage){0};
 }
 
@@ -46,7 +86,7 @@ static Names list_names(const fluence_scene *scene, uint32_t count, const char *
 }
 
 SceneFacts stage_facts(const Stage *stage, const fluence_report *report) {
-    fluence_scene_info info = fluence_scene_describe(stage->scene);
+    fluence_scene_info info = stage->info;
     info.path = lasting_text(info.path);
     info.name = lasting_text(info.name);
     SceneFacts facts = {info, .cameras = list_names(stage->scene, info.cameras, fluence_scene_camera_name),

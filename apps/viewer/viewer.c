@@ -1,12 +1,12 @@
 /* The window's loop. It sleeps until there is input or news from the render thread. */
 #include "viewer.h"
 
-#include "cli/progress.h"
+#include "cli/clock.h"
+#include "cli/paths.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static const double FLIGHT_TICK = 1.0 / 120, IDLE_TICK = 0.25, NOTICE_SECONDS = 4;
 
@@ -32,9 +32,8 @@ void viewer_set_environment(Viewer *viewer, const char *text) {
 }
 
 void viewer_open(Viewer *viewer, const char *path) {
-    const char *extension = strrchr(path, '.');
     viewer->error = NULL;
-    if (extension && (strcasecmp(extension, ".hdr") == 0 || strcasecmp(extension, ".exr") == 0))
+    if (has_extension(path, ".hdr") || has_extension(path, ".exr"))
         viewer_set_environment(viewer, path);
     else
         settings_open_scene(&viewer->settings, viewer->options, path);

@@ -160,7 +160,8 @@ static void a_negative_outlasts_the_next_sample(void **state) {
     fluence_report *report = fluence_report_create(false);
     Refiner refiner = {.stage.renderer = fluence_renderer_create(&options.renderer, report)};
     Picture picture = {0};
-    assert_true(stage_replace(&refiner.stage, fluence_scene_load("ball.json", NULL, report), &settings, report));
+    assert_true(
+        stage_replace(&refiner.stage, fluence_scene_load("ball.json", NULL, report), &(KeptSky){0}, &settings, report));
     refiner_follow(&refiner, &settings);
     assert_int_equal(refiner_step(&refiner, &picture, report), STEP_SHOWED);
     refiner.pace.sample_seconds = 1e-3;
@@ -297,6 +298,41 @@ static void a_failure_leaves_the_last_scene_usable(void **state) {
     assert_int_equal(fewest_samples, 4);
 }
 
+static bool change_stage(Stage *stage) {
+    fluence_report *report = fluence_report_create(false);
+    KeptSky sky;
+    fluence_scene *scene = stage_load(stage, &settings, &sky, report);
+    bool ok = scene && stage_replace(stage, scene, &sky, &settings, report);
+    fluence_report_destroy(report);
+    return ok;
+}
+
+static void a_sky_is_read_again_only_once_its_file_changes(void **state) {
+    (void)state;
+    workspace_write("sky.hdr", "#?RADIANCE\n\n-Y 1 +X 2\nabc\x80xyz\x80");
+    parse("ball.json --env sky.hdr");
+    fluence_report *report = fluence_report_create(false);
+    Stage stage = {.renderer = fluence_renderer_create(&options.renderer, report)};
+    assert_true(change_stage(&stage));
+    const fluence_sky *first = stage.sky.map;
+    assert_non_null(first);
+    settings_open_scene(&settings, &options, "absent.json");
+    assert_false(change_stage(&stage));
+    settings_open_scene(&settings, &options, "slider.gltf");
+    assert_true(change_stage(&stage));
+    assert_ptr_equal(stage.sky.map, first);
+
+    workspace_write("new.hdr", "#?RADIANCE\n\n-Y 1 +X 2\nxyz\x80xyz\x80");
+    assert_int_equal(rename("new.hdr", "sky.hdr"), 0);
+    assert_true(change_stage(&stage));
+    assert_ptr_not_equal(stage.sky.map, first);
+    assert_true(settings_set_environment(&settings, "none"));
+    assert_true(change_stage(&stage));
+    assert_null(stage.sky.map);
+    stage_close(&stage);
+    fluence_report_destroy(report);
+}
+
 static void a_missing_denoiser_costs_no_samples(void **state) {
     (void)state;
     setenv("FLUENCE_OIDN", "absent.so", 1);
@@ -349,6 +385,7 @@ int main(void) {
         engine_test(a_metered_exposure_holds_while_the_model_changes_its_pose),
         engine_test(each_layer_is_shown_and_saved),
         engine_test(a_failure_leaves_the_last_scene_usable),
+        engine_test(a_sky_is_read_again_only_once_its_file_changes),
         engine_test(a_missing_denoiser_costs_no_samples),
         engine_test(a_save_that_fails_says_so),
         cmocka_unit_test(only_a_slow_device_has_previews),

@@ -6,6 +6,7 @@
 #include "batch/inputs.h"
 #include "batch/settings.h"
 #include "batch/supervisor.h"
+#include "clock.h"
 #include "commands.h"
 #include "json.h"
 #include "progress.h"

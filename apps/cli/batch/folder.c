@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <fluence/fluence.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +13,8 @@
 #include <unistd.h>
 
 enum {
-    LEAST_DIGITS = 3,
-    ID_LAYERS = FLUENCE_LAYER_INSTANCE | FLUENCE_LAYER_NODE | FLUENCE_LAYER_MATERIAL
+    LEAST_DIGITS = 3
 };
-
-void path_format(Path path, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(path, sizeof(Path), format, arguments);
-    va_end(arguments);
-}
 
 /* All have as many digits as the last, so that they sort. */
 static void name_file(const FileSet *files, uint32_t view, const char *layer, const char *extension, Path name) {
@@ -59,7 +50,7 @@ static bool visit_view(const Visit *visit, const FileSet *files, uint32_t view) 
             return false;
     }
     name_file(files, view, "ids", "json", name);
-    if ((beside & ID_LAYERS) && !visit_file(visit, name))
+    if ((beside & FLUENCE_LAYERS_OF_IDS) && !visit_file(visit, name))
         return false;
     folder_name_image(files, view, name);
     return visit_file(visit, name);

@@ -1,12 +1,9 @@
 /* A model's files. They are made in a hidden folder, which takes the model's name only when all are there. */
 #pragma once
 
-#include <limits.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "paths.h"
 
-/* Longer than any path, so that one cut short here is refused. */
-typedef char Path[PATH_MAX + 1];
+#include <stdint.h>
 
 /* Enough to name every file of a model. Zero is none. */
 typedef struct FileSet {
@@ -17,8 +14,6 @@ typedef struct FileSet {
 } FileSet;
 
 #define CAMERAS_NAME "transforms.json"
-
-__attribute__((format(printf, 2, 3))) void path_format(Path path, const char *format, ...);
 
 /* Such as 007.png. */
 void folder_name_image(const FileSet *files, uint32_t view, Path name);

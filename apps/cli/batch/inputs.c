@@ -1,6 +1,7 @@
 #include "batch/inputs.h"
 
 #include "console.h"
+#include "paths.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -16,8 +17,7 @@
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 static bool is_model_name(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot && (strcasecmp(dot, ".glb") == 0 || strcasecmp(dot, ".gltf") == 0);
+    return has_extension(name, ".glb") || has_extension(name, ".gltf");
 }
 
 static void add_path(const char *path, FILE *paths) {

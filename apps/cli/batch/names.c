@@ -1,5 +1,7 @@
 #include "batch/names.h"
 
+#include "paths.h"
+
 #include <limits.h>
 #include <locale.h>
 #include <stdio.h>
@@ -43,7 +45,7 @@ static void mend(const char *text, size_t length, size_t limit, bool fold, Name 
 }
 
 void name_from_path(const char *path, Name name) {
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path, *dot = strrchr(file, '.');
+    const char *file = file_name(path), *dot = strrchr(file, '.');
     mend(file, dot ? (size_t)(dot - file) : strlen(file), LONGEST_STEM, false, name);
     if (!*name)
         snprintf(name, sizeof(Name), "_");

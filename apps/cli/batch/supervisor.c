@@ -3,6 +3,7 @@
 #include "batch/supervisor.h"
 
 #include "batch/process.h"
+#include "clock.h"
 #include "progress.h"
 
 #include <math.h>

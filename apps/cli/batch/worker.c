@@ -1,8 +1,8 @@
 #include "batch/worker.h"
 
 #include "batch/viewpoints.h"
+#include "clock.h"
 #include "json.h"
-#include "progress.h"
 
 #include <errno.h>
 #include <math.h>
@@ -83,7 +83,7 @@ static bool place_views(Job *job) {
         job->views[i] = (fluence_view){viewpoints_camera(viewpoints, i, &scene), .image = strdup(path)};
         if (!job->views[i].image)
             return false;
-        job->names[i] = strrchr(job->views[i].image, '/') + 1;
+        job->names[i] = file_name(job->views[i].image);
     }
     return true;
 }
