@@ -43,7 +43,8 @@ int main(int argc, char **argv) {
                                                                                 : FLUENCE_DEVICE_AUTO};
     fluence_scene_options loading = {.environment = {.kind = FLUENCE_ENVIRONMENT_FILE, .file = argv[2]},
                                      .normalize = true};
-    fluence_frame_options frame = {.width = whole(argv[4]), .height = whole(argv[5]), .samples = whole(argv[6]), .depth = whole(argv[8])};
+    fluence_frame_options frame = {
+        .width = whole(argv[4]), .height = whole(argv[5]), .samples = whole(argv[6]), .depth = whole(argv[8])};
 
     fluence_renderer *renderer = fluence_renderer_create(&device, report);
     fluence_scene *scene = fluence_scene_load(argv[1], &loading, report);

@@ -21,7 +21,7 @@ static void the_picture_is_that_of_the_brute_tracer(void **state) {
                 assert_near(fluence_renderer_alpha(tested.renderer)[i / 3],
                             fluence_renderer_alpha(brute.renderer)[i / 3], 0.01);
         }
-            assert_true(fluence_renderer_stats(tested.renderer).rays < fluence_renderer_stats(brute.renderer).rays / 2);
+        assert_true(fluence_renderer_stats(tested.renderer).rays < fluence_renderer_stats(brute.renderer).rays / 2);
         test_free(pixels);
         test_free(expected);
     }
