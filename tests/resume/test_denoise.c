@@ -120,7 +120,9 @@ static bool is_cancelled(void *user) {
 static void a_cancelled_finish_leaves_no_trace_in_the_next(void **state) {
     (void)state;
     Scene *scene = busy_scene();
-    Session session = session_open(device_under_test(), scene);
+    fluence_renderer_options one_thread = device_under_test();
+    one_thread.threads = 1; /* More would cover so small a picture before they noticed. */
+    Session session = session_open(one_thread, scene);
     bool cancels = false;
     fluence_frame_options options = {.samples = 2, .denoise = true, .is_cancelled = is_cancelled, .user = &cancels};
     float *expected = session_render(session, options);
