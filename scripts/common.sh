@@ -67,7 +67,7 @@ configure() {
     install_packages build-essential cmake ninja-build pkgconf libcmocka-dev libdeflate-dev libdraco-dev \
         libembree-dev libjansson-dev libjpeg-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libstb-dev \
         libturbojpeg0-dev libwebp-dev libxxhash-dev zlib1g-dev libfontconfig-dev libgl-dev libglfw3-dev libimgui-dev \
-        libopenmpi-dev
+        libopenmpi-dev python3
     install_denoiser
 
     local options=() cache=$build_dir/CMakeCache.txt architectures
