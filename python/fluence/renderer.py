@@ -119,9 +119,11 @@ class Renderer:
             if job.cancelled.value:
                 raise InterruptedError
             job.check(library.fluence_settle_output, renderer, job.output)
+            exr_holds_layers = any(path.lower().endswith(b".exr") for path in job.paths)
             for path in job.paths:
                 job.check(library.fluence_write_image, renderer, path, job.output)
-                job.check(library.fluence_write_layers, renderer, path)
+                if not exr_holds_layers or path.lower().endswith(b".npy"):
+                    job.check(library.fluence_write_layers, renderer, path)
             return read_frame(job, renderer, job.output)
 
         return self._run(job, work)

@@ -33,7 +33,7 @@ class Pictures(InFolder):
     def test_a_frame_is_the_programs(self):
         camera = Camera(eye=(1, 2, 3), look_at=(0, 0.25, 0), fovy=30, lens="thin", aperture=0.1, focus=3)
         options = {"env": (1, 0.5, 0.25), "env_strength": 2, "seed": 3, "depth": 3, "tonemap": "aces", "exposure": 0.5}
-        frame = fluence.render("model.glb", camera, out=["a.png", "a.exr"], layers="all", **options, **SMALL)
+        frame = fluence.render("model.glb", camera, out=["a.png", "a.npy", "a.exr"], layers="all", **options, **SMALL)
         run_program(
             "--eye=1,2,3 --look-at=0,0.25,0 --fovy=30 --lens=thin --aperture=0.1 --focus=3 --env=1,0.5,0.25 "
             "--env-strength=2 --seed=3 --depth=3 --tonemap=aces --exposure=0.5 --aov=all -o b.png -o b.npy -o b.exr"
@@ -50,6 +50,12 @@ class Pictures(InFolder):
         self.assertEqual(frame.rgba8[0, 0].tolist(), [*first_pixel_of_png("b.png")[:3], 255])
         assert_allclose(frame.camera.pose[:, 3], (1, 2, 3, 1))
         self.assertEqual(frame.stats.spp, 4)
+
+    def test_layers_lie_beside_a_picture_unless_an_exr_holds_them(self):
+        fluence.render("model.glb", out="alone.png", layers="depth", **SMALL)
+        fluence.render("model.glb", out=["held.png", "held.exr"], layers="depth", **SMALL)
+        self.assertTrue(Path("alone.depth.npy").exists())
+        self.assertFalse(Path("held.depth.npy").exists())
 
     def test_an_orthographic_camera(self):
         camera = Camera(eye=(0, 0, 9), look_at=(0, 0, 0), ortho_height=4)
