@@ -12,10 +12,14 @@ typedef struct Carver {
     size_t used;
 } Carver;
 
+static inline size_t carved_size(size_t bytes) {
+    return (bytes + CARVER_ALIGNMENT - 1) / CARVER_ALIGNMENT * CARVER_ALIGNMENT;
+}
+
 /* NULL for an empty array. */
 static inline void *carve(Carver *carver, size_t bytes) {
     void *start = carver->memory && bytes ? carver->memory + carver->used : NULL;
-    carver->used += (bytes + CARVER_ALIGNMENT - 1) / CARVER_ALIGNMENT * CARVER_ALIGNMENT;
+    carver->used += carved_size(bytes);
     return start;
 }
 

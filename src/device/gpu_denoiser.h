@@ -6,9 +6,9 @@
 /* Three floats a pixel in each, top row first. A denoiser replaces the colour, and may smooth the guides. */
 typedef struct NoisyPicture {
     uint32_t width, height;
-    float *color;  /* Linear. */
-    float *albedo; /* 0 to 1. */
-    float *normal; /* In the world, -1 to 1. */
+    float *color;      /* Linear. */
+    float *albedo;     /* 0 to 1. */
+    float *normal;     /* In the world, -1 to 1. */
     Schedule schedule; /* For cancelling. */
 } NoisyPicture;
 

@@ -3,6 +3,7 @@
 #include "prepare/tangents.h"
 
 #include "base/threads.h"
+#include "prepare/prepare.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -45,22 +46,14 @@ typedef struct Generator {
     Output output;
 } Generator;
 
-static Point to_point(Vec3 v) {
-    return (Point){v.x, v.y, v.z};
-}
-
-static Vec3 to_vec3(Point p) {
-    return vec3((float)p.x, (float)p.y, (float)p.z);
-}
-
 static uint32_t corner_after(uint32_t corner, uint32_t steps) {
     return corner - corner % 3 + (corner % 3 + steps) % 3;
 }
 
 /* From a corner to the one `steps` further round its triangle. */
 static Point edge(const SceneMesh *mesh, uint32_t corner, uint32_t steps) {
-    return point_sub(to_point(mesh->positions[mesh->indices[corner_after(corner, steps)]]),
-                     to_point(mesh->positions[mesh->indices[corner]]));
+    return point_sub(vec3_to_point(mesh->positions[mesh->indices[corner_after(corner, steps)]]),
+                     vec3_to_point(mesh->positions[mesh->indices[corner]]));
 }
 
 static Point uv_edge(const Generator *g, uint32_t corner, uint32_t steps) {
@@ -90,7 +83,7 @@ static bool find_face_normals(void *context, size_t begin, size_t end, uint32_t 
     (void)worker;
     const Generator *g = context;
     for (size_t i = begin; i < end; i++)
-        g->face_normals[i] = to_vec3(face_normal(g->mesh, 3 * (uint32_t)i));
+        g->face_normals[i] = point_to_vec3(face_normal(g->mesh, 3 * (uint32_t)i));
     return true;
 }
 
@@ -272,7 +265,7 @@ static Point flattened(Point v, Point normal) {
 }
 
 static Vec4 fan_tangent(const Generator *g, const Corner *corners, uint32_t count) {
-    Point normal = point_normalize_or(to_point(site_normal(g, site_of(g, corners->index))), (Point){0, 0, 1});
+    Point normal = point_normalize_or(vec3_to_point(site_normal(g, site_of(g, corners->index))), (Point){0, 0, 1});
     Point sum = {0};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t corner = corners[i].index;
@@ -285,7 +278,7 @@ static Vec4 fan_tangent(const Generator *g, const Corner *corners, uint32_t coun
     }
     if (point_dot(sum, sum) < 1e-20)
         sum = fabs(normal.x) < 0.9 ? (Point){1, 0, 0} : (Point){0, 1, 0};
-    Vec3 tangent = to_vec3(flattened(sum, normal));
+    Vec3 tangent = point_to_vec3(flattened(sum, normal));
     return vec4(tangent.x, tangent.y, tangent.z, (float)corners->handedness);
 }
 

@@ -26,6 +26,7 @@ struct Embree {
     RTCDevice device;
     RTCScene world;
     RTCScene *shared_meshes;
+    uint32_t shared_mesh_count; /* By the time they are released, `scene` may hold another pose. */
 };
 
 /* Embree hands the first member to callbacks. */
@@ -305,7 +306,8 @@ Embree *embree_create(const KernelScene *scene, uint32_t threads, Report *report
     char configuration[32];
     snprintf(configuration, sizeof configuration, "threads=%u", threads);
     *embree = (Embree){.arena = arena, .scene = scene, .report = report, .device = rtcNewDevice(configuration)};
-    embree->shared_meshes = ARENA_NEW(&embree->arena, RTCScene, scene->geometry.shared_mesh_count, report);
+    embree->shared_mesh_count = scene->geometry.shared_mesh_count;
+    embree->shared_meshes = ARENA_NEW(&embree->arena, RTCScene, embree->shared_mesh_count, report);
     if (!embree->device)
         keep_error(embree, rtcGetDeviceError(NULL), "cannot start");
     if (embree->device && embree->shared_meshes) {
@@ -324,7 +326,7 @@ void embree_destroy(Embree *embree) {
         return;
     if (embree->world)
         rtcReleaseScene(embree->world);
-    for (uint32_t i = 0; embree->shared_meshes && i < embree->scene->geometry.shared_mesh_count; i++)
+    for (uint32_t i = 0; embree->shared_meshes && i < embree->shared_mesh_count; i++)
         if (embree->shared_meshes[i])
             rtcReleaseScene(embree->shared_meshes[i]);
     if (embree->device)

@@ -1,7 +1,7 @@
-#pragma once
-
 /* The kernel is full of fused multiply-adds, which are library calls on plain x86-64. Hot functions are compiled for
  * processors with AVX2 and for any, and the loader picks. Sanitizers cannot start that early. */
+#pragma once
+
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define FOR_EACH_PROCESSOR __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else

@@ -100,8 +100,9 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
 }
 
 void launch_shade(const Wavefront *wavefront, cudaStream_t stream) {
-    with_features<VARIANT_PLAIN_ROOM, VARIANT_GLASS_ROOM, VARIANT_MODEL_UNDER_SKY, VARIANT_GLOWING_MODEL, VARIANT_COMMON, VARIANT_UNLAYERED,
-                  FEATURE_ALL>(path_step_features(&wavefront->scene, &wavefront->frame), [&](auto features) {
-        shade<features()><<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
-    });
+    with_features<VARIANT_PLAIN_ROOM, VARIANT_GLASS_ROOM, VARIANT_MODEL_UNDER_SKY, VARIANT_GLOWING_MODEL,
+                  VARIANT_COMMON, VARIANT_UNLAYERED, FEATURE_ALL>(
+        path_step_features(&wavefront->scene, &wavefront->frame), [&](auto features) {
+            shade<features()><<<blocks_for(wavefront->capacity, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront);
+        });
 }

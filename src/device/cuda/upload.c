@@ -2,10 +2,7 @@
 
 #include "base/threads.h"
 #include "bvh/bvh.h"
-
-enum {
-    ARRAY_ALIGNMENT = 256
-};
+#include "device/carver.h"
 
 /* An array to copy, given by the pointer that will be redirected to the copy. */
 typedef struct Array {
@@ -31,14 +28,10 @@ typedef struct BvhJob {
     bool built;
 } BvhJob;
 
-static size_t padded(size_t bytes) {
-    return (bytes + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
-}
-
 static size_t arrays_size(ArrayList list) {
     size_t bytes = 0;
     for (size_t i = 0; i < list.count; i++)
-        bytes += padded(list.arrays[i].bytes);
+        bytes += carved_size(list.arrays[i].bytes);
     return bytes;
 }
 
@@ -59,7 +52,7 @@ static bool upload_arrays(GpuArena *arena, ArrayList list, const char *what, Rep
         if (!cuda_check(cudaMemcpy(memory, source, arrays[i].bytes, cudaMemcpyHostToDevice), "uploading", report))
             return false;
         memcpy(arrays[i].pointer, &copy, sizeof copy);
-        memory += padded(arrays[i].bytes);
+        memory += carved_size(arrays[i].bytes);
     }
     return memory != NULL;
 }
