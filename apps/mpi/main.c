@@ -40,6 +40,10 @@ static bool run(const Options *options, Messages *messages) {
 
     int threading = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    if (threading < MPI_THREAD_FUNNELED) {
+        (void)fail("this MPI library does not allow threads; use one built with MPI_THREAD_FUNNELED or more");
+        abort_job();
+    }
     Rank rank = {.renderer = pick_device(options->renderer)};
     MPI_Comm_rank(MPI_COMM_WORLD, &rank.index);
     MPI_Comm_size(MPI_COMM_WORLD, &rank.count);

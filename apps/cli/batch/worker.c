@@ -22,6 +22,7 @@ typedef struct Lane {
     const Viewpoints *viewpoints;
     Task task;
     sem_t has_task;
+    sem_t is_idle; /* The supervisor waits for a reply too, but another process orders no memory here. */
     fluence_renderer *renderer;
     uint32_t samples_reported;
     double reported_at;
@@ -237,18 +238,26 @@ static void do_task(Lane *lane) {
     json_decref(details);
 }
 
+static void await(sem_t *semaphore) {
+    while (sem_wait(semaphore) != 0 && errno == EINTR)
+        continue;
+}
+
 /* A thread for each model would not do: Embree keeps a little memory for every thread that ever built with it. */
 static void *run_lane(void *context) {
     Lane *lane = context;
-    while (true)
-        if (sem_wait(&lane->has_task) == 0)
-            do_task(lane);
+    while (true) {
+        await(&lane->has_task);
+        do_task(lane);
+        sem_post(&lane->is_idle);
+    }
     return NULL;
 }
 
 static bool start_lane(Lane *lane, const Viewpoints *viewpoints) {
     lane->viewpoints = viewpoints;
     sem_init(&lane->has_task, false, 0);
+    sem_init(&lane->is_idle, false, 1);
     pthread_t thread;
     int error = pthread_create(&thread, NULL, run_lane, lane);
     return !error || fail("cannot start a lane: %s", strerror(error));
@@ -279,6 +288,7 @@ bool run_worker(const Options *options, Messages *messages) {
         Lane *lane = &lanes[task.lane];
         if (!lane->viewpoints && !start_lane(lane, &viewpoints))
             return false;
+        await(&lane->is_idle);
         lane->task = task;
         sem_post(&lane->has_task);
     }
