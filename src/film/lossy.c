@@ -37,7 +37,8 @@ bool encode_jpeg(Encoding *encoding) {
     if (!ok)
         report_set_error(encoding->report, "%s: cannot encode the JPEG: %s", encoding->path,
                          tjGetErrorStr2(compressor));
-    tjDestroy(compressor);
+    if (compressor)
+        tjDestroy(compressor);
     return ok && insert_jpeg_comment(encoding, body, size);
 }
 

@@ -61,11 +61,30 @@ static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, si
         filtered[i] = (uint8_t)(row[i] - paeth_predictor(row[i - pixel_size], above[i], above[i - pixel_size]));
 }
 
-/* The deflated size, or 0. Runs are the only repeats that a noisy picture has, so nothing else is searched for. */
+/* Runs are the only repeats that a noisy picture has, so nothing else is searched for. */
+static bool start_deflating(z_stream *stream) {
+    const int memory_level = 8;
+    return deflateInit2(stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, memory_level, Z_RLE) == Z_OK;
+}
+
+/* Or 0. compressBound speaks only for zlib's default settings. */
+static size_t deflated_size_bound(size_t size) {
+    z_stream stream = {0};
+    if (!start_deflating(&stream))
+        return 0;
+    size_t bound = deflateBound(&stream, size) + SYNC_MARKER_SIZE;
+    deflateEnd(&stream);
+    return bound;
+}
+
+static bool fail_for_memory(const Encoding *encoding) {
+    return report_fail(encoding->report, "%s: out of memory while compressing", encoding->path);
+}
+
+/* The deflated size, or 0. */
 static size_t deflate_strip(uint8_t *input, size_t size, uint8_t *output, size_t capacity, bool last) {
     z_stream stream = {0};
-    const int memory_level = 8;
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, memory_level, Z_RLE) != Z_OK)
+    if (!start_deflating(&stream))
         return 0;
     stream.next_in = input;
     stream.avail_in = (uInt)size;
@@ -97,7 +116,7 @@ static bool encode_strip(void *context, size_t strip, size_t end, uint32_t worke
     size_t size = deflate_strip(filtered, rows * strips->row_size, chunk + CHUNK_HEAD,
                                 strips->capacity - CHUNK_HEAD - CHUNK_TAIL, end == strips->count);
     if (!size)
-        return report_fail(encoding->report, "%s: out of memory while compressing", encoding->path);
+        return fail_for_memory(encoding);
     encoding->parts[1 + strip] = (Bytes){chunk, (size_t)(seal_chunk(chunk, "IDAT", size) - chunk)};
     return true;
 }
@@ -139,7 +158,10 @@ bool encode_png(Encoding *encoding) {
     Strips strips = {.encoding = encoding, .rows = encoding_rows_per_task(encoding)};
     strips.count = (picture->height + strips.rows - 1) / strips.rows;
     strips.row_size = 1 + (size_t)picture->width * encoding->channels;
-    strips.capacity = CHUNK_HEAD + compressBound(strips.rows * strips.row_size) + SYNC_MARKER_SIZE + CHUNK_TAIL;
+    size_t bound = deflated_size_bound(strips.rows * strips.row_size);
+    if (!bound)
+        return fail_for_memory(encoding);
+    strips.capacity = CHUNK_HEAD + bound + CHUNK_TAIL;
     strips.chunks = arena_allocate(arena, strips.count, strips.capacity, report);
     strips.filtered = arena_allocate(arena, encoding->threads, strips.rows * strips.row_size, report);
     strips.black_row = ARENA_NEW(arena, uint8_t, strips.row_size, report);
