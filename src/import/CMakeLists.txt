@@ -5,7 +5,7 @@ pkg_check_modules(EXR_CODEC REQUIRED IMPORTED_TARGET OpenEXR)
 add_library(fluence_json STATIC json.c json_extent.c)
 target_link_libraries(fluence_json PUBLIC fluence_base PkgConfig::JANSSON)
 
-add_library(fluence_image STATIC image.c png_filters.c png_truecolor.c)
+add_library(fluence_image STATIC image.c png_filters.c png_stream.c png_truecolor.c)
 target_link_libraries(fluence_image PUBLIC fluence_scene PRIVATE PkgConfig::IMAGE_CODECS)
 
 find_package(Ktx CONFIG QUIET)

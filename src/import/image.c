@@ -3,6 +3,7 @@
 #include "import/ktx2.h"
 #include "import/limits.h"
 #include "import/marks.h"
+#include "import/png_stream.h"
 #include "import/png_truecolor.h"
 
 #include <errno.h>
@@ -67,7 +68,8 @@ static uint8_t *allocate_texels(Decoding *decoding, SceneImage shape, uint64_t t
 
 static bool read_png(Decoding *decoding, spng_ctx *png) {
     struct spng_ihdr header;
-    int error = spng_set_png_buffer(png, decoding->file.data, decoding->file.size);
+    PngStream stream = {.file = decoding->file};
+    int error = spng_set_png_stream(png, png_stream_read, &stream);
     if (!error)
         error = spng_get_ihdr(png, &header);
     if (error)

@@ -1,16 +1,11 @@
 #include "import/png_truecolor.h"
 
 #include "import/marks.h"
+#include "import/png_chunks.h"
 #include "import/png_filters.h"
 
-#include <arpa/inet.h>
 #include <libdeflate.h>
 #include <stdlib.h>
-
-enum {
-    SIGNATURE_SIZE = 8,
-    CHUNK_FRAME_SIZE = 12 /* Its length, its type and, after the data, its CRC. */
-};
 
 /* The compressed rows, which are read in place unless they span several chunks. */
 typedef struct Stream {
@@ -36,18 +31,16 @@ static bool append(Stream *stream, Bytes chunk, size_t capacity) {
 
 /* The stream has a checksum of its own, so the chunks' are not read. False if there is a tRNS chunk. */
 static bool find_stream(Bytes file, Stream *stream) {
-    for (size_t offset = SIGNATURE_SIZE; offset + CHUNK_FRAME_SIZE <= file.size;) {
-        uint32_t length;
-        memcpy(&length, file.data + offset, sizeof length);
-        length = ntohl(length);
-        if (length > file.size - offset - CHUNK_FRAME_SIZE || bytes_have_mark(file, offset + 4, "tRNS"))
+    for (size_t offset = PNG_SIGNATURE_SIZE; offset + PNG_CHUNK_FRAME_SIZE <= file.size;) {
+        size_t length = png_chunk_length(file, offset);
+        if (length > file.size - offset - PNG_CHUNK_FRAME_SIZE || bytes_have_mark(file, offset + 4, "tRNS"))
             return false;
         if (bytes_have_mark(file, offset + 4, "IEND"))
             break;
         if (bytes_have_mark(file, offset + 4, "IDAT") &&
             !append(stream, (Bytes){file.data + offset + 8, length}, file.size))
             return false;
-        offset += CHUNK_FRAME_SIZE + (size_t)length;
+        offset += PNG_CHUNK_FRAME_SIZE + length;
     }
     return stream->bytes.size > 0;
 }

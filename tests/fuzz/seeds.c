@@ -38,6 +38,7 @@ static void write_images(void) {
     PROMISE(mkdir("png", S_IRWXU) == 0 && mkdir("radiance", S_IRWXU) == 0);
     PROMISE(stbi_write_hdr("radiance/packed", 9, 2, 3, light) && stbi_write_hdr("radiance/flat", 2, 3, 3, light));
     PROMISE(stbi_write_png("png/rgba", 3, 2, 4, levels, 0) && stbi_write_png("png/rgb", 2, 3, 3, levels, 0));
+    PROMISE(stbi_write_png("png/grey", 4, 3, 2, levels, 0));
     PROMISE(stbi_write_hdr("sky.hdr", 2, 2, 3, light) && stbi_write_png("image.png", 2, 2, 4, levels, 0));
 }
 

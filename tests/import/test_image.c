@@ -1,5 +1,6 @@
 #include "import/image.h"
 #include "import/png_filters.h"
+#include "import/png_stream.h"
 #include "import/png_truecolor.h"
 #include "support/test.h"
 
@@ -233,6 +234,26 @@ static void webp_keeps_straight_alpha(void **state) {
     assert_memory_equal(image.texels, TWO_TEXELS, sizeof TWO_TEXELS);
 }
 
+/* Texts and profiles are compressed, and may expand a thousandfold. */
+static void png_metadata_is_never_read(void **state) {
+    (void)state;
+    enum {
+        AFTER_HEADER = 33
+    };
+    static const char CHUNKS[] = "\0\0\0\4zTXta\0\0xcrc!\0\0\0\4iCCPa\0\0xcrc!";
+    const size_t added = sizeof CHUNKS - 1;
+    Bytes plain = encode_png(PNG_FORMS, true);
+    uint8_t *file = ARENA_NEW(&arena, uint8_t, plain.size + added, report);
+    memcpy(mempcpy(mempcpy(file, plain.data, AFTER_HEADER), CHUNKS, added), plain.data + AFTER_HEADER,
+           plain.size - AFTER_HEADER);
+    assert_memory_equal(decode((Bytes){file, plain.size + added}).texels, decode(plain).texels, 8);
+
+    uint8_t seen[AFTER_HEADER + 8];
+    assert_int_equal(png_stream_read(NULL, &(PngStream){.file = {file, plain.size + added}}, seen, sizeof seen), 0);
+    assert_memory_equal(seen + AFTER_HEADER + 4, "IDAT", 4);
+    assert_refused((Bytes){file, AFTER_HEADER + added - 1}, "damaged PNG");
+}
+
 static void cut_and_foreign_files_are_refused(void **state) {
     (void)state;
     Bytes png = encode_png(PNG_FORMS, false), jpeg = encode_jpeg(TWO_TEXELS, TJPF_RGBX, TJSAMP_444, 0);
@@ -262,6 +283,7 @@ int main(void) {
         cmocka_unit_test(every_jpeg_form_gives_its_colour),
         cmocka_unit_test(a_jpeg_is_not_turned_by_its_exif),
         cmocka_unit_test(webp_keeps_straight_alpha),
+        cmocka_unit_test(png_metadata_is_never_read),
         cmocka_unit_test(cut_and_foreign_files_are_refused),
         cmocka_unit_test(sizes_that_the_file_cannot_hold_are_refused),
     };
