@@ -5,9 +5,11 @@
 #include "base/threads.h"
 #include "kernel/ray.h"
 
+#include <stdlib.h>
+
 enum {
     PROBES_A_MATERIAL = 32,
-    MOST_PROBES = 4096,   /* With more materials than this, some speak for those that share their medium_bit. */
+    TESTS_A_SOLID = 4096, /* Shared out among the probes, so that a heap of boxes cannot take quadratic time. */
     MOST_PAIRED = 4096,   /* More solids than this are taken to meet. */
     TRIANGLES_A_BOX = 256 /* A run of triangles shares a box, so that a probe skips most of a mesh. */
 };
@@ -30,8 +32,15 @@ typedef struct Solid {
     const Instance *instance;
     const Outline *outline;
     Box box;
-    uint32_t rank; /* Among the solids of its material. */
+    uint32_t rank;  /* Among the solids of its material. */
+    uint64_t place; /* Along a Morton curve. */
 } Solid;
+
+/* A node of a binary heap, whose root is at 1 and whose leaves are the solids. */
+typedef struct Group {
+    Box box;
+    uint32_t media;
+} Group;
 
 typedef struct Probe {
     const Solid *owner;
@@ -45,6 +54,7 @@ typedef struct Survey {
     Solid *solids;
     Outline *outlines; /* One for each shared mesh, and then one for each solid. */
     uint32_t *solids_of_material;
+    Group *groups;
     Probe *probes;
     uint32_t solid_count, medium_count, probe_count;
 } Survey;
@@ -53,6 +63,10 @@ static const Box NO_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY
 
 static Box box_with(Box box, Vec3 point) {
     return (Box){vec3_min(box.low, point), vec3_max(box.high, point)};
+}
+
+static Box box_union(Box a, Box b) {
+    return (Box){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
 }
 
 static float box_size(Box box) {
@@ -87,7 +101,7 @@ static bool draw_outline(void *context, size_t index, size_t end, uint32_t worke
         Box *run = &outline->runs[i / TRIANGLES_A_BOX];
         *run = box_with(i % TRIANGLES_A_BOX ? *run : NO_BOX, corner(geometry, triangle.a));
         *run = box_with(box_with(*run, corner(geometry, triangle.b)), corner(geometry, triangle.c));
-        own = box_with(box_with(own, run->low), run->high);
+        own = box_union(own, *run);
     }
     outline->box = own;
     return true;
@@ -112,10 +126,47 @@ static bool solids_meet(const Survey *survey) {
     return false;
 }
 
+static uint64_t morton_code(Box box, Box all) {
+    enum {
+        BITS = 21
+    };
+    Vec3 centre = vec3_scale(vec3_sub(vec3_add(box.low, box.high), vec3_scale(all.low, 2)), 0.5f / box_size(all));
+    const float shares[] = {centre.x, centre.y, centre.z};
+    uint64_t code = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t cell = (uint64_t)(fminf(fmaxf(shares[axis], 0), 1) * ((1 << BITS) - 1));
+        for (int bit = 0; bit < BITS; bit++)
+            code |= (cell >> bit & 1) << (3 * bit + axis);
+    }
+    return code;
+}
+
+static int compare_places(const void *left, const void *right) {
+    const Solid *a = left, *b = right;
+    if (a->place != b->place)
+        return a->place < b->place ? -1 : 1;
+    return (a->instance > b->instance) - (a->instance < b->instance);
+}
+
+static void group_solids(const Survey *survey) {
+    size_t count = survey->solid_count;
+    Solid *solids = survey->solids;
+    Group *groups = survey->groups;
+    Box all = NO_BOX;
+    for (size_t i = 0; i < count; i++)
+        all = box_union(all, solids[i].box);
+    for (size_t i = 0; i < count; i++)
+        solids[i].place = morton_code(solids[i].box, all);
+    qsort(solids, count, sizeof *solids, compare_places);
+    for (size_t i = 0; i < count; i++)
+        groups[count + i] = (Group){solids[i].box, survey->materials[solids[i].instance->material].medium_bit};
+    for (size_t i = count - 1; i > 0; i--)
+        groups[i] =
+            (Group){box_union(groups[2 * i].box, groups[2 * i + 1].box), groups[2 * i].media | groups[2 * i + 1].media};
+}
+
 /* A mesh holds a point if the way straight up leaves it more often than it enters. */
 static bool solid_holds(const Geometry *geometry, const Solid *solid, Vec3 point) {
-    if (!box_is_above(solid->box, point))
-        return false;
     const Instance *instance = solid->instance;
     point = affine_point(instance->to_object, point);
     if (instance->flags & INSTANCE_SHAPE)
@@ -152,8 +203,9 @@ static Vec3 probe_position(const Geometry *geometry, const Solid *solid, float s
     return vec3_add_scaled(point.position, point.normal, -(PROBE_DEPTH * box_size(solid->box) + 8 * point.clearance));
 }
 
-/* Each material's `each` probes are dealt evenly over its solids. */
-static void place_probes(Survey *survey, uint32_t each) {
+/* Each material's probes are dealt evenly over its solids. */
+static void place_probes(Survey *survey) {
+    const uint64_t each = PROBES_A_MATERIAL;
     for (const Solid *solid = survey->solids; solid < survey->solids + survey->solid_count; solid++) {
         uint64_t peers = survey->solids_of_material[solid->instance->material];
         uint64_t count = (solid->rank + 1ull) * each / peers - (uint64_t)solid->rank * each / peers;
@@ -163,21 +215,33 @@ static void place_probes(Survey *survey, uint32_t each) {
     }
 }
 
-/* The stride is odd, so that every medium_bit keeps some. */
-static void thin_probes(Survey *survey) {
-    uint32_t stride = (survey->probe_count / MOST_PROBES + 1) | 1;
-    survey->probe_count /= stride;
-    for (size_t i = 0; i < survey->probe_count; i++)
-        survey->probes[i] = survey->probes[i * stride];
+/* The group that reaches lower goes first, so that the solids round a probe come before those over it. */
+static void run_probe(const Survey *survey, Probe *probe) {
+    uint64_t tests_left = (uint64_t)TESTS_A_SOLID * survey->solid_count / survey->probe_count;
+    size_t pending[64] = {1}, count = 1;
+    while (count && tests_left) {
+        size_t index = pending[--count];
+        const Group *group = &survey->groups[index];
+        if (!(group->media & ~probe->inside) || !box_is_above(group->box, probe->position))
+            continue;
+        if (index < survey->solid_count) {
+            size_t lower = 2 * index + (survey->groups[2 * index + 1].box.low.y < survey->groups[2 * index].box.low.y);
+            pending[count++] = lower ^ 1;
+            pending[count++] = lower;
+            continue;
+        }
+        const Solid *solid = &survey->solids[index - survey->solid_count];
+        if (solid != probe->owner && solid_holds(survey->geometry, solid, probe->position))
+            probe->inside |= group->media;
+        tests_left--;
+    }
 }
 
-static bool run_probe(void *context, size_t index, size_t end, uint32_t worker) {
-    (void)end, (void)worker;
+static bool run_probes(void *context, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
     const Survey *survey = context;
-    Probe *probe = &survey->probes[index];
-    for (const Solid *solid = survey->solids; solid < survey->solids + survey->solid_count; solid++)
-        if (solid != probe->owner && solid_holds(survey->geometry, solid, probe->position))
-            probe->inside |= survey->materials[solid->instance->material].medium_bit;
+    for (size_t i = begin; i < end; i++)
+        run_probe(survey, &survey->probes[i]);
     return true;
 }
 
@@ -190,7 +254,6 @@ static void record_overlaps(const Survey *survey) {
         uint32_t own = survey->materials[probe->owner->instance->material].medium_bit;
         for (uint32_t bit = 0; bit < 32; bit++)
             held[bit] |= probe->inside >> bit & 1 ? own : 0;
-        held[highest_bit(own)] |= survey->medium_count > MOST_PROBES ? probe->inside : 0;
     }
     for (const Solid *solid = survey->solids; solid < survey->solids + survey->solid_count; solid++) {
         Material *material = &survey->materials[solid->instance->material];
@@ -237,14 +300,13 @@ static bool survey_solids(Preparation *preparation, Survey *survey, Arena *scrat
         return true;
     preparation->result->kernel.features |= FEATURE_HISTORY;
 
-    uint32_t each = uint_min(PROBES_A_MATERIAL, MOST_PROBES / survey->medium_count + 1);
-    survey->probes = ARENA_NEW(scratch, Probe, (size_t)each * survey->medium_count, preparation->report);
-    if (!survey->probes)
+    survey->groups = ARENA_NEW(scratch, Group, 2 * (size_t)survey->solid_count, preparation->report);
+    survey->probes = ARENA_NEW(scratch, Probe, (size_t)PROBES_A_MATERIAL * survey->medium_count, preparation->report);
+    if (!survey->groups || !survey->probes)
         return false;
-    place_probes(survey, each);
-    if (survey->medium_count > MOST_PROBES)
-        thin_probes(survey);
-    parallel_for(threads, survey->probe_count, 1, run_probe, survey);
+    group_solids(survey);
+    place_probes(survey);
+    parallel_for(threads, survey->probe_count, 4, run_probes, survey);
     record_overlaps(survey);
     return true;
 }

@@ -7,7 +7,7 @@
 
 /* Of each kind. The arrays never move, so pointers into them stay good. */
 enum {
-    MOST_ITEMS = 1024
+    MOST_ITEMS = 8192
 };
 
 static void *allocate(Scene *scene, size_t count, size_t size) {
