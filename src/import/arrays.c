@@ -5,8 +5,6 @@
 #include "scene/bounds.h"
 #include "scene/ground.h"
 
-#include <float.h>
-
 static_assert((int)FLUENCE_WRAP_MIRROR == WRAP_MIRROR && (int)FLUENCE_ALPHA_BLEND == ALPHA_BLEND, "the enums line up");
 
 /* The document has no JSON. Its elements are all absent, and serve to name in a message what is wrong. */
@@ -251,9 +249,6 @@ bool arrays_read(const fluence_arrays *arrays, const GltfOptions *options, Scene
                                   .threads = options->threads,
                                   .scene = scene}};
     reader.document.root = json_root(&reader.document.source, NULL);
-    if (!read_lists(&reader) || !scene_find_bounds(scene, options->threads, report))
-        return false;
-    if (!(point_length(scene->bounds.min) + point_length(scene->bounds.max) <= FLT_MAX))
-        return report_fail(report, "%s: its transforms carry geometry past the range of a float", scene->path);
-    return !options->ground || scene_add_ground(scene, scene->bounds, report);
+    return read_lists(&reader) && scene_find_bounds(scene, options->threads, report) &&
+           scene_check_extent(scene, report) && (!options->ground || scene_add_ground(scene, scene->bounds, report));
 }

@@ -5,8 +5,6 @@
 #include "scene/ground.h"
 #include "scene/normalize.h"
 
-#include <float.h>
-
 typedef struct Motion {
     SceneMotion base;
     Scene empty; /* As it was before its contents were read. */
@@ -38,15 +36,10 @@ static bool add_suns(Scene *scene, const GltfHints *hints, Report *report) {
     return true;
 }
 
-static bool check_extent(const Scene *scene, Report *report) {
-    return point_length(scene->bounds.min) + point_length(scene->bounds.max) <= FLT_MAX ||
-           report_fail(report, "%s: its transforms carry geometry past the range of a float", scene->path);
-}
-
 static bool read_contents(const Motion *motion, Scene *scene, GltfHints *hints, Report *report) {
     bool ok = motion->is_assembled ? assembly_build(&motion->assembly, &motion->options, scene, report)
                                    : read_model(motion, scene, hints, report) && add_suns(scene, hints, report);
-    return ok && scene_find_bounds(scene, motion->options.threads, report) && check_extent(scene, report);
+    return ok && scene_find_bounds(scene, motion->options.threads, report) && scene_check_extent(scene, report);
 }
 
 /* It stays where the first pose put it. */

@@ -2,6 +2,8 @@
 
 #include "base/threads.h"
 
+#include <float.h>
+
 enum {
     VERTEX_GRAIN = 1 << 17,
     /* A mesh past both of these is heavily instanced. */
@@ -167,4 +169,9 @@ bool scene_find_bounds(Scene *scene, uint32_t threads, Report *report) {
     scene->bounds = scene->instance_count ? scan.result.bounds : (Bounds){0};
     arena_release(&scratch);
     return true;
+}
+
+bool scene_check_extent(const Scene *scene, Report *report) {
+    return point_length(scene->bounds.min) + point_length(scene->bounds.max) <= FLT_MAX ||
+           report_fail(report, "%s: its transforms carry geometry past the range of a float", scene->path);
 }

@@ -26,11 +26,15 @@ static Point right_of(Point forward, Point vertical) {
     return point_normalize_or(right, (Point){1, 0, 0});
 }
 
+static bool is_mirrored(const SceneCamera *camera) {
+    return point_dot(camera->right, point_cross(camera->forward, camera->up)) < 0;
+}
+
 bool camera_aim(SceneCamera *camera, Point target) {
     Point offset = point_sub(target, camera->eye);
     if (!isnormal(point_dot(offset, offset)))
         return false;
-    bool mirrored = point_dot(camera->right, point_cross(camera->forward, camera->up)) < 0;
+    bool mirrored = is_mirrored(camera);
     camera->target_distance = point_length(offset);
     camera->forward = point_normalize_or(offset, camera->forward);
     Point right = right_of(camera->forward, camera->vertical);
@@ -143,7 +147,7 @@ static double distance_to_subject(const Scene *scene, const SceneCamera *camera)
 
 /* A uniform scale is dropped, as data sets often carry one. */
 static bool pose_camera(SceneCamera *camera, const fluence_camera_options *options, Report *report) {
-    bool was_mirrored = point_dot(camera->right, point_cross(camera->forward, camera->up)) < 0;
+    bool was_mirrored = is_mirrored(camera);
     Transform pose;
     memcpy(pose.m, options->pose, sizeof pose.m);
     double sign = options->axes == FLUENCE_AXES_OPENCV ? -1 : 1, scale = point_length(transform_column(&pose, 2));

@@ -2,15 +2,12 @@
 
 #include "import/json.h"
 #include "import/json_extent.h"
+#include "import/marks.h"
 
 enum {
     GLB_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8
 };
-
-static bool starts_with(Bytes bytes, const char *text) {
-    return bytes.size >= strlen(text) && memcmp(bytes.data, text, strlen(text)) == 0;
-}
 
 static uint32_t word_at(Bytes bytes, size_t offset) {
     uint32_t word;
@@ -53,11 +50,11 @@ static bool open_glb(Document *document, Bytes *text) {
 
 static bool find_text(Document *document, Bytes *text) {
     Bytes file = document->file;
-    if (starts_with(file, "glTF"))
+    if (bytes_have_mark(file, 0, "glTF"))
         return open_glb(document, text);
     if (file.size == 0)
         return json_fail(document->root, "the file is empty");
-    if (starts_with(file, "version https://git-lfs"))
+    if (bytes_have_mark(file, 0, "version https://git-lfs"))
         return json_fail(document->root, "this is a Git LFS pointer, not the model; run `git lfs pull`");
     *text = file;
     return true;
