@@ -6,7 +6,7 @@
 static void print_flag(const Flag *flag) {
     char usage[64];
     snprintf(usage, sizeof usage, "%s %s", flag->name, flag->value_name ? flag->value_name : "");
-    printf("  %-24s%s", usage, flag->help);
+    printf("  %-23s %s", usage, flag->help);
     if (flag->kind == &VALUE_CHOICE) {
         char choices[128];
         flag_describe_value(flag, choices, sizeof choices);

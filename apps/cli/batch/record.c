@@ -83,7 +83,7 @@ char *record_write(const Record *record, json_t *details) {
                                                      "finished", when, "fluence", fluence_version(), "settings",
                                                      record->settings, "id", hex_from(record->id).digits, "stamp",
                                                      hex_from(record->stamp).digits, "also_read", record->also_read));
-    char *text = failed ? NULL : json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
-    json_decref(line);
-    return text;
+    if (failed)
+        json_decref(line);
+    return failed ? NULL : json_to_layout(line, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS), "");
 }
