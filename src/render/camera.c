@@ -32,7 +32,7 @@ static bool mount_lens(fluence_renderer *renderer, Report *report) {
                        options->no_exit_pupil};
     if (!lens_file_read(view->camera.lens_file, &order.prescription, report))
         return false;
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only builds the lens again. */
+    /* NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): a false difference only builds it again. */
     if (mounted->fovy == 0 || memcmp(&order, &mounted->order, sizeof order) != 0) {
         mounted->fovy = 0;
         mounted->prescription = order.prescription;

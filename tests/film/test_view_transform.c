@@ -25,7 +25,7 @@ static void colors_match_the_definitions(void **state) {
 }
 
 static int grey_level(uint32_t transform, float light) {
-    return view_quantize(view_transform_apply(transform, vec3_all(light)).y);
+    return (int)view_quantize(view_transform_apply(transform, vec3_all(light)).y);
 }
 
 static void greys_rise_from_black_to_white(void **state) {

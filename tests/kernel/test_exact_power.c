@@ -8,8 +8,8 @@ static void they_agree_with_double_precision(void **state) {
     Rng rng = {0};
     for (int i = 0; i < 100000; i++) {
         float x = (float)rng_magnitude(&rng, 1e-10, 1e9), y = (float)rng_between(&rng, -100, 100);
-        assert_near(exact_log2(x), log2(x), 2e-7 * (1 + fabs(log2(x))));
-        assert_near(exact_exp2(y) / exp2(y), 1, 4e-7);
+        assert_near(exact_log2(x), log2((double)x), 2e-7 * (1 + fabs(log2((double)x))));
+        assert_near(exact_exp2(y) / exp2((double)y), 1, 4e-7);
     }
 }
 

@@ -50,7 +50,7 @@ static bool clear_frame_memory(CpuDevice *cpu, size_t bytes, Report *report) {
 }
 
 /* Returns the bytes that it takes. */
-static size_t lay_out_frame(CpuDevice *cpu, char *memory) {
+static size_t lay_out_frame(CpuDevice *cpu, void *memory) {
     const Frame *frame = &cpu->frame;
     size_t noisy_pixels = frame->film.measures_noise ? film_pixel_count(&frame->film) : 0;
     Carver carver = {.memory = memory};

@@ -50,7 +50,7 @@ typedef struct FrameLayout {
     size_t bytes;
 } FrameLayout;
 
-static FrameLayout lay_out(Gpu *gpu, const Frame *frame, char *block) {
+static FrameLayout lay_out(Gpu *gpu, const Frame *frame, void *block) {
     bool has_beams = gpu->base.tracer == FLUENCE_TRACER_WIDE && (frame->cameras || camera_has_beams(&frame->camera));
     Carver carver = {.memory = block};
     gpu->film.layout = frame->film;

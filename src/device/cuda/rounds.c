@@ -87,7 +87,7 @@ static bool render_batch(Gpu *gpu, Batch batch, Tally *tally, Report *report) {
         /* Empty blocks would be most of the last rounds' time. */
         most = counts.begun == paths ? uint_max(counts.slots, 1) : most;
         tally->rays += (uint64_t)counts.alive + counts.shadows;
-        if (gpu->schedule.time_stages)
+        if (tally->bounces)
             tally_stages(gpu, parity, &lockstep, tally);
     }
 }
