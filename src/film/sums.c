@@ -1,9 +1,9 @@
 #include "film/sums.h"
 
 #include "base/threads.h"
+#include "device/cpu/film.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 
 enum {
     PIXELS_A_TASK = 1 << 14
@@ -28,39 +28,33 @@ bool film_allocate_images(FilmLayout layout, uint32_t threads, Arena *arena, Fil
     return images->colors && (!has_alpha || images->alpha) && (!has_ground || images->alpha_range);
 }
 
-typedef struct Resolving {
+typedef struct Measuring {
     const Film *film;
     uint32_t samples;
-    FilmImages images;
     float *error;
-    _Atomic uint64_t saturated;
-} Resolving;
+} Measuring;
 
-static bool resolve_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
+static bool measure_errors(void *context, size_t begin, size_t end, uint32_t worker) {
     (void)worker;
-    Resolving *job = context;
-    uint64_t saturated = 0;
+    const Measuring *job = context;
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
-        saturated += film_resolve_pixel(job->film, i, job->samples, &job->images, i);
-        if (job->error) {
-            PixelNoise noise = noise_measure(job->film, i, job->samples);
-            job->error[i] = noise_error(&noise);
-        }
+        PixelNoise noise = noise_measure(job->film, i, job->samples);
+        job->error[i] = noise_error(&noise);
     }
-    atomic_fetch_add(&job->saturated, saturated);
     return true;
 }
 
 bool film_resolve(const Film *film, uint32_t samples, uint32_t threads, Arena *arena, Picture *picture,
                   Report *report) {
     size_t count = film_pixel_count(&film->layout);
-    Resolving job = {film, samples, .error = film->noise ? ARENA_NEW(arena, float, count, report) : NULL};
-    if (!film_allocate_images(film->layout, threads, arena, &job.images, picture, report) ||
-        (film->noise && !job.error))
+    Measuring job = {film, samples, film->noise ? ARENA_NEW(arena, float, count, report) : NULL};
+    FilmImages images;
+    if (!film_allocate_images(film->layout, threads, arena, &images, picture, report) || (film->noise && !job.error))
         return false;
     picture->error = job.error;
-    parallel_for(threads, count, PIXELS_A_TASK, resolve_pixels, &job);
-    return film_check_saturation(job.saturated, report);
+    if (job.error)
+        parallel_for(threads, count, PIXELS_A_TASK, measure_errors, &job);
+    return film_check_saturation(cpu_resolve(film, samples, &images, threads), report);
 }
 
 double film_mean_samples(const Film *film, uint32_t samples) {

@@ -102,7 +102,7 @@ bool fluence_write_image(fluence_renderer *renderer, const char *path, const flu
     if (!settle_output(renderer, options, !film_is_linear(path), &output, report))
         return false;
     Picture picture = renderer->picture;
-    picture.backdrop = output.has_background ? output.background : NULL;
+    picture.backdrop = output_backdrop(&output);
     return film_write(&picture, path, output.view_transform, output.exposure, renderer->options.threads, report);
 }
 

@@ -61,9 +61,8 @@ static bool plan_showing(fluence_renderer *renderer, const fluence_output_option
     fluence_output_options output;
     return (renderer->pixels || check_sampled(renderer, report)) &&
            settle_output(renderer, options, true, &output, report) &&
-           film_development(output.has_background ? output.background : NULL,
-                            renderer->frame.film.planes > PLANE_BACKDROP, NULL, output.view_transform, output.exposure,
-                            development, report);
+           film_development(output_backdrop(&output), renderer->frame.film.planes > PLANE_BACKDROP, NULL,
+                            output.view_transform, output.exposure, development, report);
 }
 
 bool fluence_show_frame(fluence_renderer *renderer, const fluence_output_options *options, uint8_t *levels,
@@ -83,8 +82,8 @@ bool fluence_show_pixels(const float *pixels, const float *alpha, uint32_t width
     Development development;
     if (!(options && options->exposure > 0 && isfinite(options->exposure)))
         return report_fail(report, "the exposure must be a positive number");
-    if (!film_development(options->has_background ? options->background : NULL, alpha != NULL, NULL,
-                          options->view_transform, options->exposure, &development, report))
+    if (!film_development(output_backdrop(options), alpha != NULL, NULL, options->view_transform, options->exposure,
+                          &development, report))
         return false;
     film_develop(&(Picture){width, height, pixels, .alpha = alpha}, &development, 0, levels);
     return true;

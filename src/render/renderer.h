@@ -51,6 +51,11 @@ bool await_device(fluence_renderer *renderer, Report *report);
 bool settle_output(fluence_renderer *renderer, const fluence_output_options *given, bool needs_exposure,
                    fluence_output_options *output, Report *report);
 
+/* For a Picture or film_development. */
+static inline const uint8_t *output_backdrop(const fluence_output_options *output) {
+    return output->has_background ? output->background : NULL;
+}
+
 /* Drops the last frame and its memory. */
 void forget_frame(fluence_renderer *renderer);
 /* Checks the options, and sets the renderer's view, frame, schedule and sample limit from them. */

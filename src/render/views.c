@@ -151,8 +151,8 @@ static bool resolve_view(const Series *series, const fluence_view *view, Report 
     if (view->rgba || !view->image || film_is_linear(view->image) || series->options.denoise || layout->measures_noise)
         return resolve_frame(renderer, report);
     FilmImages images = {0};
-    if (!film_development(output->has_background ? output->background : NULL, layout->planes > PLANE_BACKDROP,
-                          view->image, output->view_transform, output->exposure, &images.development, report))
+    if (!film_development(output_backdrop(output), layout->planes > PLANE_BACKDROP, view->image, output->view_transform,
+                          output->exposure, &images.development, report))
         return false;
     images.levels =
         arena_allocate(&renderer->frame_arena, film_pixel_count(layout), images.development.channels, report);
@@ -174,7 +174,7 @@ static bool print_view(Series *series, uint32_t member, Prints *prints, Report *
     update_stats(renderer);
     view->traced = describe_camera(renderer);
     view->traced.lens.name = NULL;
-    renderer->picture.backdrop = series->output.has_background ? series->output.background : NULL;
+    renderer->picture.backdrop = output_backdrop(&series->output);
     prints->items[prints->count++] = (Print){renderer->picture, renderer->frame_arena, renderer->probe_arena, view};
     renderer->frame_arena = renderer->probe_arena = (Arena){0};
     forget_frame(renderer);
