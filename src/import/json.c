@@ -52,8 +52,9 @@ static bool has_room_to_parse(Bytes text) {
     return has_room;
 }
 
-json_t *json_parse(Bytes text, const char *path, Report *report) {
-    return json_check_extent(text, path, report) ? json_parse_checked(text, path, report) : NULL;
+json_t *json_parse(Bytes text, bool is_mapped, const char *path, Report *report) {
+    bool is_within_limits = json_check_extent(text, sweep_begin(text, is_mapped), path, report);
+    return is_within_limits ? json_parse_checked(text, path, report) : NULL;
 }
 
 json_t *json_parse_checked(Bytes text, const char *path, Report *report) {
@@ -77,7 +78,7 @@ json_t *json_parse_file(const char *path, Bytes *text, Report *report) {
         report_set_error(report, "%s: %s", path, strerror(error));
         return NULL;
     }
-    json_t *root = json_parse(*text, path, report);
+    json_t *root = json_parse(*text, true, path, report);
     if (!root)
         file_unmap(text);
     return root;

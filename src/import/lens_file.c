@@ -149,7 +149,7 @@ static bool read_file(const char *path, Prescription *lens, Report *report) {
 
 static bool read_shipped(const ShippedLens *shipped, Prescription *lens, Report *report) {
     JsonSource source = {shipped->name, report, .text = {(const uint8_t *)shipped->text, strlen(shipped->text)}};
-    return read_tree(&source, json_parse(source.text, source.path, report), lens);
+    return read_tree(&source, json_parse(source.text, false, source.path, report), lens);
 }
 
 static bool fail_to_find(const char *name, Report *report) {

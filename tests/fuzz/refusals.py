@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
-"""refusals.py PROGRAM: a file past each limit must be refused with its cause. Prints what each refusal cost."""
+"""A file past each limit must be refused with its cause. Prints what each refusal cost."""
 
+import argparse
 import contextlib
 import os
+import random
 import struct
 import sys
 import tempfile
@@ -13,6 +15,12 @@ from models import BYTE, INTEGER, Model, lens, painted, placed, png, render, run
 MOST_IMPLICIT = 2**24
 MOST_ITEMS = 2**22
 CASES = []
+
+PARSER = argparse.ArgumentParser(description=__doc__)
+PARSER.add_argument("program", type=lambda path: Path(path).resolve())
+PARSER.add_argument("--mebibytes", type=int, default=256, help="of the huge texts; the limit is 1024")
+PARSER.add_argument("--most-megabytes", type=float, default=200, help="that a refusal may take")
+OPTIONS = PARSER.parse_args()
 
 
 def refused(name, cause):
@@ -57,6 +65,56 @@ def _():
     return gltf_text(b'"extras":' + repeated(repeated(b"{}", MOST_ITEMS), 8))
 
 
+def huge(opening, item, closing):
+    """As many of `item` as the text has room for."""
+    with Path("model.gltf").open("wb") as file:
+        file.write(b'{"asset":{"version":"2.0"},' + opening)
+        room = OPTIONS.mebibytes * 2**20 - file.tell() - len(closing)
+        chunk = item * max(2**16 // len(item), 1)
+        file.writelines([chunk] * (room // len(chunk)))
+        file.write(closing)
+    return render("model.gltf")
+
+
+TOO_DEEP = b"[" * 2048
+DATA_URI = b'"buffers":[{"byteLength":1,"uri":"data:application/octet-stream;base64,'
+
+
+@refused("Nesting, after a huge data URI", "nested too deeply")
+def _():
+    return huge(DATA_URI, b"AAAA", b'"}],"extras":' + TOO_DEEP)
+
+
+@refused("Nesting, after a huge string of escapes", "nested too deeply")
+def _():
+    return huge(b'"extras":["', b'\\"\\\\', b'",' + TOO_DEEP)
+
+
+@refused("Nesting, after huge lists of digits", "nested too deeply")
+def _():
+    return huge(b'"extras":[', repeated(b"0", 2**10) + b",", TOO_DEEP)
+
+
+@refused("Nesting, after huge lists of uneven objects", "nested too deeply")
+def _():
+    """Nearly as many as are allowed, and of lengths that a branch predictor cannot learn."""
+    letters = random.Random(1).choices(range(25), k=2**18)
+    return huge(b'"extras":[', b"[%b]," % b",".join(b'{"%b":[]}' % (b"a" * (45 + n)) for n in letters), TOO_DEEP)
+
+
+@refused("Numbers of accessors, after a huge data URI", "numbers are past the limit of 4294967296")
+def _():
+    accessors = repeated(b'{"type":"MAT4","count":%d}' % MOST_IMPLICIT, 17)
+    return huge(DATA_URI, b"AAAA", b'"}],"accessors":%b}' % accessors)
+
+
+@refused("A GLB's chunk of 3 GiB of zeros", "3221225472 bytes of JSON are past the limit")
+def _():
+    size = 3 * 2**30
+    os.truncate(write("model.glb", struct.pack("<4sIII4s", b"glTF", 2, size + 20, size, b"JSON")), size + 20)
+    return render("model.glb")
+
+
 @refused("Lens surfaces", "expected 2 to 64 surfaces, found 65")
 def _():
     return lens(65)
@@ -76,6 +134,13 @@ def instanced(copies):
 def _():
     model = instanced(MOST_IMPLICIT)
     model.root["nodes"] *= 9
+    return model.render()
+
+
+@refused("GPU instances, among 200,000 nodes", "instances are past the limit")
+def _():
+    model = instanced(MOST_IMPLICIT)
+    model.root["nodes"] = model.root["nodes"] * 9 + [{"mesh": 0, "translation": [i, 0.5, 0.25]} for i in range(200_000)]
     return model.render()
 
 
@@ -304,15 +369,16 @@ def _():
 
 
 def main():
-    program = Path(sys.argv[1]).resolve()
     failures = []
     print("| Past the limit | CPU seconds | Peak MB |\n|---|---|---|")
     for name, cause, make in CASES:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            done = run(program, make())
+            done = run(OPTIONS.program, make())
         print(f"| {name} | {done.seconds:.2f} | {done.megabytes:.0f} |", flush=True)
         if done.status != 1 or cause not in done.messages.partition("error: ")[2]:
             failures.append(f'{name}: expected "{cause}", but got status {done.status} and: {done.messages}')
+        if done.megabytes > OPTIONS.most_megabytes:
+            failures.append(f"{name}: it took {done.megabytes:.0f} MB")
     sys.exit("\n".join(failures) or 0)
 
 

@@ -2,7 +2,7 @@
  * can be decoded, so long runs are kept from the parser. */
 #pragma once
 
-#include "base/file.h"
+#include "import/sweep.h"
 
 typedef struct LiftedRuns {
     Bytes *runs; /* In the original text. */
@@ -10,7 +10,7 @@ typedef struct LiftedRuns {
 } LiftedRuns;
 
 /* A copy of JSON text in which each long run of base64 gives way to a short reference. NULL data when out of memory. */
-Bytes base64_lift(Bytes text, LiftedRuns *lifted, Arena *arena, Report *report);
+Bytes base64_lift(Bytes text, Sweep sweep, LiftedRuns *lifted, Arena *arena, Report *report);
 /* The run that `data` refers to, or else `data` itself, which a zero byte must follow. Each run is given once, so that
  * a file that spells out references cannot multiply it. Safe to call from many threads. */
 Bytes base64_take(LiftedRuns *lifted, Bytes data);

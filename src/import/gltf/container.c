@@ -30,9 +30,6 @@ static bool find_chunks(Document *document, Bytes glb, Bytes *text) {
     }
     if (!text->data)
         return json_fail(document->root, "the GLB has no JSON chunk");
-    /* Some exporters pad with zeros in place of spaces. */
-    while (text->size && text->data[text->size - 1] == 0)
-        text->size--;
     return true;
 }
 
@@ -79,9 +76,15 @@ bool container_open(Document *document) {
     if (error)
         return json_fail(document->root, "cannot be read: %s", strerror(error));
     Bytes text = {0};
-    if (!find_text(document, &text) || !json_check_extent(text, document->source.path, document->source.report))
+    if (!find_text(document, &text))
         return false;
-    text = base64_lift(text, &document->lifted, &document->cache, document->source.report);
+    Sweep sweep = sweep_begin(text, !document->in_memory);
+    if (!json_check_extent(text, sweep, document->source.path, document->source.report))
+        return false;
+    /* Some exporters pad a GLB's chunk with zeros in place of spaces. */
+    while (text.data != document->file.data && text.size && text.data[text.size - 1] == 0)
+        text.size--;
+    text = base64_lift(text, sweep, &document->lifted, &document->cache, document->source.report);
     if (!text.data)
         return false;
     document->root.value = json_parse_checked(text, document->source.path, document->source.report);
