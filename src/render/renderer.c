@@ -2,6 +2,8 @@
 #include "render/renderer.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
+#include "render/footprint.h"
 
 #include <stdlib.h>
 
@@ -71,7 +73,8 @@ static bool load_layers(fluence_renderer *renderer, const Scene *scene, SceneLay
                               .compensate_environment = !renderer->options.no_environment_compensation,
                               .pick_lights_by_power = renderer->options.no_light_tree};
     renderer->scene = NULL;
-    if (!prepare_layers(scene, &options, first, &renderer->prepared, report) ||
+    if ((first == LAYER_LOOK && !footprint_check(scene, memory_of_machine(), report)) ||
+        !prepare_layers(scene, &options, first, &renderer->prepared, report) ||
         !device->methods->load(device, &renderer->prepared, first, report))
         return false;
     renderer->scene = scene;

@@ -7,6 +7,12 @@ fluence_test(allocations SOURCES test_allocations.c scarcity.c LIBRARIES fault_i
 target_link_options(test_allocations PRIVATE LINKER:--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
 target_compile_options(test_allocations PRIVATE -Wno-missing-field-initializers)
 
+fluence_test(footprint SOURCES test_footprint.c LIBRARIES test_support gltf_test_model)
+target_link_options(test_footprint PRIVATE LINKER:--wrap=memory_of_machine)
+
+fluence_test(embree_release SOURCES test_embree_release.c LIBRARIES test_support)
+target_link_options(test_embree_release PRIVATE LINKER:--wrap=rtcNewScene,--wrap=rtcReleaseScene)
+
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 fluence_test(failed_outputs SOURCES test_outputs.c LIBRARIES fault_inputs)
 fluence_test(hostile_names SOURCES test_names.c LIBRARIES fluence_base PkgConfig::JANSSON)

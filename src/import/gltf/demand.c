@@ -1,6 +1,7 @@
 /* Amounts are doubles, so that no product overflows. */
 #include "import/gltf/demand.h"
 
+#include "base/memory.h"
 #include "import/gltf/accessor.h"
 #include "import/gltf/buffer.h"
 #include "import/gltf/geometry.h"
@@ -83,22 +84,32 @@ bool demand_check_file(const Document *document) {
 
 typedef struct Demand {
     double instances, primitives, parts, vertices, triangles, morphed_vertices;
+    double bytes; /* Only those that loading is certain to write. */
 } Demand;
 
 typedef struct MeshDemand {
     bool measured, is_drawn_rigid;
     double primitives, parts, vertices, triangles;
     double morphing_vertices, active_weights;
+    double instance_bytes, index_bytes; /* For each copy that is placed, and for each that is decoded. */
 } MeshDemand;
 
 typedef struct Counts {
     double vertices, corners;
 } Counts;
 
+static const json_t *peek_position(const json_t *primitive) {
+    return json_object_get(json_object_get(primitive, "attributes"), "POSITION");
+}
+
+static double peek_topology(const json_t *primitive) {
+    const json_t *mode = json_object_get(primitive, "mode");
+    return json_is_number(mode) ? json_number_value(mode) : MODE_TRIANGLES;
+}
+
 /* A Draco primitive's accessors have no views, and only state its size. */
 static Counts primitive_counts(const Document *document, const json_t *primitive) {
-    const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
-    const json_t *positions = peek(document, "accessors", position);
+    const json_t *positions = peek(document, "accessors", peek_position(primitive));
     const json_t *indices = peek(document, "accessors", json_object_get(primitive, "indices"));
     const json_t *corners = indices ? indices : positions;
     if (json_is_object(peek_extension(primitive, KHR_DRACO)))
@@ -118,16 +129,44 @@ static double count_active(const json_t *weights) {
     return (double)count;
 }
 
+/* The corners are written out, unless an accessor lists them as triangles. A Draco stream may be smaller than stated.
+ */
+static void add_certain_bytes(const json_t *primitive, double topology, Counts counts, MeshDemand *demand) {
+    if (counts.vertices < 1 || counts.corners < 3 || peek_extension(primitive, KHR_DRACO))
+        return;
+    demand->instance_bytes += sizeof(SceneInstance);
+    if (topology != MODE_TRIANGLES)
+        demand->index_bytes += (counts.corners - 2) * sizeof(uint32_t[3]);
+    else if (!json_object_get(primitive, "indices"))
+        demand->index_bytes += floor(counts.corners / 3) * sizeof(uint32_t[3]);
+}
+
+/* Each accessor of positions is decoded once, however many primitives share it. */
+static double position_bytes(const Document *document, const json_t *mesh, bool *is_counted) {
+    const json_t *primitives = json_object_get(mesh, "primitives");
+    double bytes = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *primitive = json_array_get(primitives, i), *position = peek_position(primitive);
+        double count = element_count(document, peek(document, "accessors", position));
+        if (count == 0 || peek_topology(primitive) < MODE_TRIANGLES || peek_extension(primitive, KHR_DRACO))
+            continue;
+        bool *counted = &is_counted[(size_t)json_number_value(position)];
+        bytes += *counted ? 0 : count * sizeof(Vec3);
+        *counted = true;
+    }
+    return bytes;
+}
+
 static MeshDemand measure_mesh(const Document *document, const json_t *mesh) {
     const json_t *primitives = json_object_get(mesh, "primitives");
     MeshDemand demand = {.measured = true,
                          .primitives = (double)json_array_size(primitives),
                          .active_weights = count_active(json_object_get(mesh, "weights"))};
     for (size_t i = 0; i < json_array_size(primitives); i++) {
-        const json_t *primitive = json_array_get(primitives, i), *mode = json_object_get(primitive, "mode");
+        const json_t *primitive = json_array_get(primitives, i);
         size_t targets = json_array_size(json_object_get(primitive, "targets"));
         demand.parts += (double)(targets + json_object_size(json_object_get(primitive, "attributes")));
-        double topology = json_is_number(mode) ? json_number_value(mode) : MODE_TRIANGLES;
+        double topology = peek_topology(primitive);
         if (topology < MODE_TRIANGLES)
             continue;
         Counts counts = primitive_counts(document, primitive);
@@ -136,6 +175,7 @@ static MeshDemand measure_mesh(const Document *document, const json_t *mesh) {
         demand.triangles += triangles;
         demand.vertices += vertices;
         demand.morphing_vertices += targets ? vertices : 0;
+        add_certain_bytes(primitive, topology, counts, &demand);
     }
     return demand;
 }
@@ -143,21 +183,25 @@ static MeshDemand measure_mesh(const Document *document, const json_t *mesh) {
 static double copy_count(const Document *document, const json_t *node) {
     static const char *const NAMES[] = {"TRANSLATION", "ROTATION", "SCALE"};
     const json_t *attributes = json_object_get(peek_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
-    double count = 1;
-    for (int i = 0; attributes && i < 3; i++)
-        count =
-            fmax(count, element_count(document, peek(document, "accessors", json_object_get(attributes, NAMES[i]))));
-    return count;
+    double count = -1;
+    for (int i = 0; attributes && i < 3; i++) {
+        const json_t *accessor = peek(document, "accessors", json_object_get(attributes, NAMES[i]));
+        count = accessor ? fmax(count, element_count(document, accessor)) : count;
+    }
+    return count < 0 ? 1 : count;
 }
 
 static void add_node(const Document *document, Json node, MeshDemand *mesh, Demand *sum) {
-    sum->instances += mesh->primitives * copy_count(document, node.value);
+    double copies = copy_count(document, node.value);
+    sum->instances += mesh->primitives * copies;
+    sum->bytes += mesh->instance_bytes * copies;
     bool reshaped = node_reshapes_mesh(node);
     if (!reshaped && mesh->is_drawn_rigid)
         return;
     mesh->is_drawn_rigid |= !reshaped;
     sum->primitives += mesh->primitives;
     sum->parts += mesh->parts;
+    sum->bytes += mesh->index_bytes;
     sum->vertices += mesh->vertices;
     sum->triangles += mesh->triangles;
     Json weights = json_member(node, "weights");
@@ -168,14 +212,17 @@ static void add_node(const Document *document, Json node, MeshDemand *mesh, Dema
 bool demand_check_nodes(Document *document, const NodeTree *tree) {
     Json meshes = document_list(document, "meshes");
     MeshDemand *known = SCRATCH_NEW(document, MeshDemand, json_count(meshes));
+    bool *counted_accessors = SCRATCH_NEW(document, bool, json_count(document_list(document, "accessors")));
     Demand sum = {0};
     for (uint32_t i = 0; i < tree->order_count && document_ok(document); i++) {
         Json node = json_item(tree->list, tree->order[i]), mesh = list_follow(meshes, json_member(node, "mesh"));
         if (!json_present(mesh) || !tree->nodes[tree->order[i]].visible)
             continue;
         MeshDemand *demand = &known[item_index(mesh)];
-        if (!demand->measured)
+        if (!demand->measured) {
             *demand = measure_mesh(document, mesh.value);
+            sum.bytes += position_bytes(document, mesh.value, counted_accessors);
+        }
         add_node(document, node, demand, &sum);
     }
     return document_ok(document) && demand_within(tree->list, sum.instances, MAX_INSTANCES, "instances") &&
@@ -183,5 +230,6 @@ bool demand_check_nodes(Document *document, const NodeTree *tree) {
            demand_within(meshes, sum.parts, MAX_PRIMITIVE_PARTS, "attributes and morph targets") &&
            demand_within(meshes, sum.triangles, MAX_TRIANGLES, "triangles") &&
            demand_within(meshes, sum.vertices, MAX_VERTICES, "vertices") &&
-           demand_within(meshes, sum.morphed_vertices, MAX_MORPHED_VERTICES, "vertices times morph targets");
+           demand_within(meshes, sum.morphed_vertices, MAX_MORPHED_VERTICES, "vertices times morph targets") &&
+           memory_check(sum.bytes, memory_of_machine(), document->source.path, document->source.report);
 }

@@ -11,7 +11,7 @@ bool demand_within(Json json, double amount, uint64_t limit, const char *what);
 
 /* The accessors, the compressed views and, if they will be played, the animations. */
 bool demand_check_file(const Document *document);
-/* What the visible nodes draw. */
+/* What the visible nodes draw, also against the machine's memory. */
 bool demand_check_nodes(Document *document, const NodeTree *tree);
 
 /* The greater of a primitive's declared vertices and indices. */
