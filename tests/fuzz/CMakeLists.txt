@@ -13,8 +13,10 @@ fluence_test(checkpoint_contents SOURCES test_checkpoint_contents.c LIBRARIES fl
 fluence_test(mutants SOURCES test_mutants.c LIBRARIES fuzz_targets fuzz_seeds)
 
 find_program(FLUENCE_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME refusals COMMAND ${FLUENCE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/refusals.py $<TARGET_FILE:fluence>
-                               --most-megabytes=$<IF:$<BOOL:${FLUENCE_SANITIZE}>,inf,200>)
+if(FLUENCE_SANITIZE)
+  set(unbounded --most-megabytes=inf) # The sanitizers' own memory would count.
+endif()
+add_test(NAME refusals COMMAND ${FLUENCE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/refusals.py $<TARGET_FILE:fluence> ${unbounded})
 
 add_executable(write_seeds write_seeds.c)
 target_link_libraries(write_seeds PRIVATE fuzz_seeds)
