@@ -8,10 +8,8 @@
 
 /* 0 for a name that is none. */
 static uint32_t layers_named(const char *name, size_t length) {
-    for (uint32_t layer = 1; layer < FLUENCE_LAYERS_ALL; layer *= 2)
-        if (strlen(fluence_layer_name(layer)) == length && strncmp(fluence_layer_name(layer), name, length) == 0)
-            return layer;
-    return length == strlen("all") && strncmp(name, "all", length) == 0 ? FLUENCE_LAYERS_ALL : 0;
+    bool is_all = length == strlen("all") && strncmp(name, "all", length) == 0;
+    return is_all ? FLUENCE_LAYERS_ALL : fluence_layer_named(name, length);
 }
 
 static bool read_layers(const Flag *flag, const char *text, void *field) {

@@ -24,14 +24,8 @@ static const Choice LENSES[] = {{"pinhole", FLUENCE_LENS_PINHOLE}, {"thin", FLUE
 static const Choice WEIGHTS[] = {{"simple", FLUENCE_WEIGHT_SIMPLE}, {"physical", FLUENCE_WEIGHT_PHYSICAL}, {0}};
 static const Choice AXES[] = {{"opengl", FLUENCE_AXES_OPENGL}, {"opencv", FLUENCE_AXES_OPENCV}, {0}};
 static const Choice BRDFS[] = {{"conserving", FLUENCE_BRDF_CONSERVING}, {"gltf", FLUENCE_BRDF_GLTF}, {0}};
-static const Choice VIEW_TRANSFORMS[] = {{"agx-punchy", FLUENCE_VIEW_AGX_PUNCHY},
-                                         {"agx", FLUENCE_VIEW_AGX},
-                                         {"aces", FLUENCE_VIEW_ACES},
-                                         {"aces-hill", FLUENCE_VIEW_ACES_HILL},
-                                         {"neutral", FLUENCE_VIEW_NEUTRAL},
-                                         {"srgb", FLUENCE_VIEW_SRGB},
-                                         {"none", FLUENCE_VIEW_NONE},
-                                         {0}};
+#define CHOICE(name, value) {name, value},
+static const Choice VIEW_TRANSFORMS[] = {FLUENCE_VIEW_TRANSFORMS(CHOICE){0}};
 
 static const Flag OUTPUT_FLAGS[] = {
     {"--out", "FILE", &VALUE_PATHS, AT(images),

@@ -105,12 +105,8 @@ static bool is_checkpoint(const Outputs *outputs, const char *path) {
     return is_same_output(path, outputs_checkpoint(outputs, own));
 }
 
-/* An EXR holds the layers itself, and then only a .npy has them beside it as well. */
 static bool has_layers_beside(const Options *options, const char *path) {
-    bool in_exr = false;
-    for (size_t i = 0; i < options->images.count; i++)
-        in_exr = in_exr || has_extension(options->images.paths[i], ".exr");
-    return options->frame.layers && (!in_exr || has_extension(path, ".npy"));
+    return options->frame.layers && fluence_layers_go_beside(path, options->images.paths, options->images.count);
 }
 
 static bool check_file(const Outputs *outputs, const char *path, Messages *messages) {

@@ -19,6 +19,16 @@ typedef enum fluence_view_transform {
     FLUENCE_VIEW_NONE
 } fluence_view_transform;
 
+/* X(name, value) for each but the default, in order. */
+#define FLUENCE_VIEW_TRANSFORMS(X)                                                                                     \
+    X("agx-punchy", FLUENCE_VIEW_AGX_PUNCHY)                                                                           \
+    X("agx", FLUENCE_VIEW_AGX)                                                                                         \
+    X("aces", FLUENCE_VIEW_ACES)                                                                                       \
+    X("aces-hill", FLUENCE_VIEW_ACES_HILL)                                                                             \
+    X("neutral", FLUENCE_VIEW_NEUTRAL)                                                                                 \
+    X("srgb", FLUENCE_VIEW_SRGB)                                                                                       \
+    X("none", FLUENCE_VIEW_NONE)
+
 /* The view transform and the exposure apply to 8-bit files. Linear files hold the plain mean. */
 typedef struct fluence_output_options {
     fluence_view_transform view_transform;
@@ -38,7 +48,10 @@ bool fluence_check_image(const fluence_scene *scene, const fluence_frame_options
  * folders are created. */
 bool fluence_write_image(fluence_renderer *renderer, const char *path, const fluence_output_options *options,
                          fluence_report *report);
-/* An EXR holds the frame's layers. For an image in another format, this writes STEM.LAYER.npy and STEM.ids.json. */
+/* Whether `image`, one of a frame's `images`, needs fluence_write_layers. An EXR holds the layers itself, and then only
+ * a .npy has them beside it as well. */
+bool fluence_layers_go_beside(const char *image, const char *const *images, size_t count);
+/* Writes STEM.LAYER.npy and STEM.ids.json. */
 bool fluence_write_layers(const fluence_renderer *renderer, const char *image_path, fluence_report *report);
 /* Writes any bytes in the same way. */
 bool fluence_write_file(const char *path, const void *bytes, size_t size, fluence_report *report);

@@ -145,6 +145,8 @@ typedef enum fluence_layer {
 
 /* Such as "base-color". NULL for what is not one layer. */
 const char *fluence_layer_name(fluence_layer layer);
+/* The layer whose name is the `length` bytes at `name`, or 0. */
+uint32_t fluence_layer_named(const char *name, size_t length);
 
 /* See docs/checkpoints.md. */
 typedef struct fluence_checkpoint_options {

@@ -6,8 +6,8 @@
 
 #include <webp/encode.h>
 
-static const char *const VIEW_NAMES[] = {"agx-punchy", "agx-punchy", "agx",  "aces",
-                                         "aces-hill",  "neutral",    "srgb", "none"};
+#define VIEW_NAME(name, value) [value] = (name),
+static const char *const VIEW_NAMES[] = {FLUENCE_VIEW_TRANSFORMS(VIEW_NAME)};
 static_assert(sizeof VIEW_NAMES / sizeof *VIEW_NAMES == FLUENCE_VIEW_NONE + 1, "one for each fluence_view_transform");
 
 typedef struct Format {
@@ -34,6 +34,13 @@ bool fluence_is_image_path(const char *path) {
     return *path_extension(path) && find_format(path);
 }
 
+bool fluence_layers_go_beside(const char *image, const char *const *images, size_t count) {
+    bool in_exr = false;
+    for (size_t i = 0; i < count; i++)
+        in_exr = in_exr || path_has_extension(images[i], ".exr");
+    return !in_exr || path_has_extension(image, ".npy");
+}
+
 bool film_is_linear(const char *path) {
     const Format *format = find_format(path);
     return format && format->linear;
@@ -48,12 +55,16 @@ bool film_check(const char *path, uint32_t width, uint32_t height, Report *repor
                        height);
 }
 
+static fluence_view_transform chosen_view(fluence_view_transform view_transform) {
+    return view_transform == FLUENCE_VIEW_DEFAULT ? FLUENCE_VIEW_AGX_PUNCHY : view_transform;
+}
+
 static bool set_comment(Encoding *encoding, const Format *format, fluence_view_transform view_transform,
                         float exposure) {
     const char *settings = encoding->picture->settings ? encoding->picture->settings : "Fluence:";
     encoding->comment = format->linear ? settings
                                        : arena_format(&encoding->arena, encoding->report, "%s tonemap=%s exposure=%g",
-                                                      settings, VIEW_NAMES[view_transform], exposure);
+                                                      settings, VIEW_NAMES[chosen_view(view_transform)], exposure);
     return encoding->comment != NULL;
 }
 
@@ -62,8 +73,7 @@ bool film_development(const uint8_t *backdrop, bool has_alpha, const char *path,
                       float exposure, Development *development, Report *report) {
     const Format *format = path ? find_format(path) : NULL;
     bool keeps_alpha = has_alpha && !backdrop && !(format && format->encode == encode_jpeg);
-    uint32_t kernel_view =
-        view_transform == FLUENCE_VIEW_DEFAULT ? VIEW_AGX_PUNCHY : view_transform - FLUENCE_VIEW_AGX_PUNCHY;
+    uint32_t kernel_view = chosen_view(view_transform) - FLUENCE_VIEW_AGX_PUNCHY;
     *development = (Development){kernel_view, exposure, keeps_alpha || !path ? 4 : 3, !keeps_alpha,
                                  backdrop ? levels_to_vec3(backdrop) : vec3_all(1)};
     return (unsigned)view_transform <= FLUENCE_VIEW_NONE ||

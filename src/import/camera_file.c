@@ -200,21 +200,15 @@ static json_t *frame_to_json(const fluence_camera_info *camera, const char *imag
     return ok ? frame : NULL;
 }
 
-static char *cameras_to_text(const fluence_camera_info *cameras, const char *const *images, size_t count) {
+static char *cameras_to_text(const fluence_camera_info *cameras, const char *const *images, size_t count, Arena *arena,
+                             Report *report) {
     json_t *root = intrinsics_to_json(cameras), *frames = json_array();
     int failed = 0;
     for (size_t i = 0; i < count; i++)
         failed |= json_array_append_new(frames, frame_to_json(&cameras[i], images[i], root));
     failed |= json_object_set_new(root, "camera_model", json_string("OPENCV"));
     failed |= json_object_set_new(root, "frames", frames);
-    /* Short of memory, json_dumps leaves letters out. */
-    const size_t layout = JSON_INDENT(2) | JSON_ENSURE_ASCII;
-    size_t size = failed ? 0 : json_dumpb(root, NULL, 0, layout);
-    char *text = size ? calloc(size + 1, 1) : NULL;
-    if (text && json_dumpb(root, text, size, layout) != size) {
-        free(text);
-        text = NULL;
-    }
+    char *text = failed ? NULL : json_write(root, JSON_INDENT(2), "\n", arena, report);
     json_decref(root);
     return text;
 }
@@ -240,12 +234,10 @@ bool fluence_write_cameras(const char *path, const fluence_camera_info *cameras,
     for (size_t i = 0; i < count; i++)
         if (!check_fits(path, cameras[i].intrinsics, cameras[i].lens.surfaces > 0, report))
             return false;
-    char *text = cameras_to_text(cameras, images, count);
-    if (!text)
-        return report_fail(report, "%s: an image's name is not UTF-8, or memory ran out", path);
-    size_t length = strlen(text);
-    text[length] = '\n';
-    bool ok = fluence_write_file(path, text, length + 1, report);
-    free(text);
+    Arena arena = {0};
+    const char *text = cameras_to_text(cameras, images, count, &arena, report);
+    bool ok = text ? fluence_write_file(path, text, strlen(text), report)
+                   : report_fail(report, "%s: an image's name is not UTF-8, or memory ran out", path);
+    arena_release(&arena);
     return ok;
 }

@@ -83,3 +83,14 @@ json_t *json_parse_file(const char *path, Bytes *text, Report *report) {
         file_unmap(text);
     return root;
 }
+
+/* Short of memory, json_dumps leaves letters out. */
+char *json_write(const json_t *root, size_t layout, const char *ending, Arena *arena, Report *report) {
+    layout |= JSON_ENSURE_ASCII;
+    size_t size = json_dumpb(root, NULL, 0, layout), ending_size = strlen(ending) + 1;
+    char *text = size ? ARENA_NEW(arena, char, size + ending_size, report) : NULL;
+    if (!text || json_dumpb(root, text, size, layout) != size)
+        return NULL;
+    memcpy(text + size, ending, ending_size);
+    return text;
+}

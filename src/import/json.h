@@ -1,4 +1,4 @@
-/* JSON text to a tree. */
+/* JSON text to a tree, and back. */
 #pragma once
 
 #include "base/file.h"
@@ -13,3 +13,7 @@ json_t *json_parse_checked(Bytes text, const char *path, Report *report);
 
 /* The same for a whole file. On success `text` stays mapped, for the caller to unmap. */
 json_t *json_parse_file(const char *path, Bytes *text, Report *report);
+
+/* With Jansson's `layout` flags, and then `ending`. It is ASCII, so no name can steer a terminal that shows it. NULL if
+ * memory ran out, which may be left for the caller to report. */
+char *json_write(const json_t *root, size_t layout, const char *ending, Arena *arena, Report *report);

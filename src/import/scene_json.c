@@ -101,15 +101,16 @@ static void read_projection(Reader *reader, Json json, SceneCamera *camera) {
     camera->fovy = degrees * RADIANS_PER_DEGREE;
 }
 
+#define VIEW_NAME(name, value) name,
+
 static void read_display(Reader *reader, Json json) {
     Json exposure = json_member(json, "EXPOSURE"), tonemap = json_member(json, "TONEMAP");
     reader->beyond_base_code |= json_present(exposure) || json_present(tonemap);
     fluence_output_options *output = &reader->scene->output;
     output->exposure = (float)read_positive(exposure, 0);
-    /* In the order of fluence_view_transform. */
-    const char *const *names = WORDS("agx-punchy", "agx", "aces", "aces-hill", "neutral", "srgb", "none");
+    static const char *const NAMES[] = {FLUENCE_VIEW_TRANSFORMS(VIEW_NAME) NULL};
     if (json_present(tonemap))
-        output->view_transform = FLUENCE_VIEW_AGX_PUNCHY + typed_read_choice(tonemap, names);
+        output->view_transform = FLUENCE_VIEW_AGX_PUNCHY + typed_read_choice(tonemap, NAMES);
 }
 
 static bool read_camera(Reader *reader, Json json) {

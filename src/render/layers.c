@@ -1,8 +1,7 @@
 #include "render/layers.h"
 
+#include "import/json.h"
 #include "render/renderer.h"
-
-#include <jansson.h>
 
 enum {
     INDEX_OF_NODE = LABEL_COUNT,
@@ -32,6 +31,13 @@ static const PictureLayer KINDS[LAYER_KIND_COUNT] = {
 
 const char *fluence_layer_name(fluence_layer layer) {
     return layer <= FLUENCE_LAYERS_ALL && count_bits(layer) == 1 ? KINDS[highest_bit(layer)].name : NULL;
+}
+
+uint32_t fluence_layer_named(const char *name, size_t length) {
+    for (uint32_t i = 0; i < LAYER_KIND_COUNT; i++)
+        if (strlen(KINDS[i].name) == length && memcmp(KINDS[i].name, name, length) == 0)
+            return 1u << i;
+    return 0;
 }
 
 bool check_layer_set(uint32_t layers, Report *report) {
@@ -101,14 +107,11 @@ static const char *name_table(const IdJob *job, Arena *arena, Report *report) {
     bool ok = table != NULL;
     for (uint32_t i = 0; ok && i < job->scene->instance_count; i++)
         ok = !job->seen[i] || add_names(table, job->scene, i);
-    /* Short of memory, json_dumps leaves letters out. Escaped, no name can steer a terminal that shows the file. */
-    size_t size = ok ? json_dumpb(table, NULL, 0, JSON_ENSURE_ASCII) : 0;
-    char *text = size ? ARENA_NEW(arena, char, size + 1, report) : NULL;
-    ok = text && json_dumpb(table, text, size, JSON_ENSURE_ASCII) == size;
+    const char *text = ok ? json_write(table, 0, "", arena, report) : NULL;
     json_decref(table);
-    if (!ok)
+    if (!text)
         report_set_error(report, "out of memory while naming the ids");
-    return ok ? text : NULL;
+    return text;
 }
 
 static bool resolve_ids(fluence_renderer *renderer, uint32_t *const images[LAYER_KIND_COUNT], Report *report) {

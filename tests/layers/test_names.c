@@ -71,8 +71,26 @@ static void a_scene_json_numbers_its_objects_and_then_its_models_materials(void 
                                       "\"material\": {\"1\": \"chalk\", \"3\": \"tin\"},");
 }
 
+static void a_layer_is_found_by_its_whole_name(void **state) {
+    (void)state;
+    for (uint32_t layer = 1; layer < FLUENCE_LAYERS_ALL; layer *= 2)
+        assert_int_equal(fluence_layer_named(fluence_layer_name(layer), strlen(fluence_layer_name(layer))), layer);
+    assert_int_equal(fluence_layer_named("uv,node", 2), FLUENCE_LAYER_UV);
+    assert_int_equal(fluence_layer_named("uv", 1), 0);
+}
+
+static void an_exr_keeps_the_layers_from_all_but_a_npy(void **state) {
+    (void)state;
+    const char *const images[] = {"a.png", "a.npy", "a.EXR"};
+    assert_true(fluence_layers_go_beside(images[0], images, 2));
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(fluence_layers_go_beside(images[i], images, 3), i == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_layer_is_found_by_its_whole_name),
+        cmocka_unit_test(an_exr_keeps_the_layers_from_all_but_a_npy),
         workspace_test(a_gltf_gives_its_own_indices_plus_one),
         workspace_test(a_scene_json_numbers_its_objects_and_then_its_models_materials),
     };

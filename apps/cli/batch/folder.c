@@ -42,8 +42,9 @@ static bool visit_file(const Visit *visit, const char *name) {
 }
 
 static bool visit_view(const Visit *visit, const FileSet *files, uint32_t view) {
-    uint32_t beside = strcmp(files->format, "exr") == 0 ? 0 : files->layers;
     Path name;
+    name_file(files, view, "", files->format, name);
+    uint32_t beside = fluence_layers_go_beside(name, &(const char *){name}, 1) ? files->layers : 0;
     for (uint32_t layer = 1; layer <= beside; layer *= 2) {
         name_file(files, view, fluence_layer_name(layer), "npy", name);
         if ((beside & layer) && !visit_file(visit, name))

@@ -27,8 +27,7 @@ static uint32_t read_layers(const json_t *names) {
     uint32_t layers = 0;
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        for (uint32_t layer = 1; name && layer < FLUENCE_LAYERS_ALL; layer *= 2)
-            layers |= strcmp(name, fluence_layer_name(layer)) == 0 ? layer : 0;
+        layers |= name ? fluence_layer_named(name, strlen(name)) : 0;
     }
     return layers;
 }
