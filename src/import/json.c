@@ -31,6 +31,8 @@ static const char *plain_cause(Bytes text, const json_error_t *error) {
         return "the text is not UTF-8; save it as UTF-8";
     if (json_error_code(error) == json_error_stack_overflow)
         return "brackets are nested too deeply";
+    if (json_error_code(error) == json_error_null_character)
+        return "a string cannot hold \\u0000";
 
     size_t end = (size_t)error->position;
     if (end == 0 || end > text.size)

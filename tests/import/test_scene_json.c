@@ -180,6 +180,7 @@ static void syntax_errors_give_the_line_and_the_cause(void **state) {
                    "line 3: invalid JSON: JSON does not allow a trailing comma");
     assert_refused(write_scene(LAMP, CUBE, "", "// sky\n"), NULL, "line 4: invalid JSON: JSON does not allow comments");
     assert_refused(write_scene(LAMP, CUBE, ", 'FILE': 'C:\\shots'", ""), NULL, "backslash");
+    assert_refused(write_scene(LAMP, CUBE, ", 'FILE': 'a\\u0000'", ""), NULL, "a string cannot hold \\u0000");
     assert_refused(write_scene(LAMP, CUBE, ", 'FILE': 'caf\xe9'", ""), NULL, "not UTF-8");
     workspace_write("scene.json", "\xff\xfe{");
     assert_refused("scene.json", NULL, "UTF-16");
