@@ -286,6 +286,9 @@ static void a_signal_writes_what_has_been_rendered(void **state) {
 /* Nothing reads the pipe, so the first signal alone would never end the program. */
 static void a_second_signal_kills(void **state) {
     (void)state;
+#ifdef __SANITIZE_THREAD__
+    skip(); /* The sanitizer holds a signal back until `open` returns. */
+#endif
     assert_int_equal(mkfifo("stuck.png", 0600), 0);
     int terminal = -1, status = 0;
     pid_t child = start_long_render("stuck.png", &terminal);
