@@ -5,7 +5,8 @@
 
 enum : uint32_t {
     BLOCK_SIZE = 128,
-    SAMPLES_A_THREAD = 128
+    MOST_SAMPLES_A_THREAD = 128,
+    THREADS_TO_FILL_A_CARD = (1 << 16) - 1 // Also the most rows that a grid can have.
 };
 
 static __global__ void __launch_bounds__(BLOCK_SIZE)
@@ -31,12 +32,12 @@ static __device__ __forceinline__ FilmSum add_amount(FilmSum sum, float radiance
 }
 
 static __global__ void __launch_bounds__(BLOCK_SIZE)
-    sample_sky(const __grid_constant__ Wavefront wavefront, Batch batch) {
+    sample_sky(const __grid_constant__ Wavefront wavefront, Batch batch, uint32_t samples_a_thread) {
     if (thread_index() >= batch.pixel_count)
         return;
     const Frame *frame = &wavefront.frame;
     ViewPixel pixel = pixel_of_rank(frame, batch.ranks[thread_index()]);
-    uint32_t first = blockIdx.y * SAMPLES_A_THREAD, end = min(first + SAMPLES_A_THREAD, batch.sample_count), place = 0;
+    uint32_t first = blockIdx.y * samples_a_thread, end = min(first + samples_a_thread, batch.sample_count), place = 0;
     FilmSum red = 0, green = 0, blue = 0;
     for (uint32_t sample = first; sample < end; sample++) {
         Path path = path_begin_in_view(frame, pixel, batch.first_sample + sample, false);
@@ -57,6 +58,8 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
 }
 
 void launch_sample_sky(const Wavefront *wavefront, Batch batch, cudaStream_t stream) {
-    dim3 blocks(blocks_for(max(batch.pixel_count, 1u), BLOCK_SIZE), blocks_for(batch.sample_count, SAMPLES_A_THREAD));
-    sample_sky<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront, batch);
+    uint64_t share = uint64_t{batch.pixel_count} * batch.sample_count / THREADS_TO_FILL_A_CARD + 1;
+    uint32_t samples_a_thread = share < MOST_SAMPLES_A_THREAD ? static_cast<uint32_t>(share) : MOST_SAMPLES_A_THREAD;
+    dim3 blocks(blocks_for(max(batch.pixel_count, 1u), BLOCK_SIZE), blocks_for(batch.sample_count, samples_a_thread));
+    sample_sky<<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront, batch, samples_a_thread);
 }

@@ -6,7 +6,8 @@
 
 enum : uint32_t {
     BLOCK_SIZE = 128,
-    RAYS_A_CLAIM = 64, // Taken from the queue with one atomic.
+    WARPS_A_BLOCK = BLOCK_SIZE / WARP_SIZE,
+    LARGEST_CLAIM = 64, // Rays taken from the queue with one atomic.
     // Both are broad optima, measured on an H100 over the benchmark's scenes.
     REFILL_AT = 24,     // Busy lanes.
     TEST_AT_ONE_IN = 4, // Of the busy lanes waiting at a leaf.
@@ -19,10 +20,10 @@ struct Claim {
 };
 
 // A ray for each of the `idle` lanes, or NO_INDEX.
-static __device__ __forceinline__ uint32_t claim_rays(Claim *claim, uint32_t *cursor, uint32_t count, uint32_t idle) {
+static __device__ __forceinline__ uint32_t claim_rays(Claim *claim, uint32_t *cursor, uint32_t count, uint32_t size, uint32_t idle) {
     if (claim->next == claim->end && !claim->last) {
-        uint32_t first = __shfl_sync(WHOLE_WARP, threadIdx.x % WARP_SIZE == 0 ? atomicAdd(cursor, RAYS_A_CLAIM) : 0, 0);
-        *claim = Claim{min(first, count), min(first + RAYS_A_CLAIM, count), first + RAYS_A_CLAIM >= count};
+        uint32_t first = __shfl_sync(WHOLE_WARP, threadIdx.x % WARP_SIZE == 0 ? atomicAdd(cursor, size) : 0, 0);
+        *claim = Claim{min(first, count), min(first + size, count), first + size >= count};
     }
     uint32_t slot = claim->next + rank_among(idle);
     claim->next = min(claim->next + __popc(idle), claim->end);
@@ -45,14 +46,14 @@ static __device__ __forceinline__ void advance(const Wavefront &wavefront, WideW
 }
 
 template <bool Shadows, uint32_t Features>
-static __device__ __forceinline__ void drain_queue(const Wavefront &wavefront, WideStack stack) {
+static __device__ __forceinline__ void drain_queue(const Wavefront &wavefront, WideStack stack, uint32_t claim_size) {
     uint32_t count = Shadows ? wavefront.round->counts.shadows : wavefront.round->counts.slots;
     uint32_t *cursor = Shadows ? &wavefront.round->next_shadow : &wavefront.round->next_path;
     Claim claim = {0, 0, count == 0};
     WideWalk walk = {};
     uint32_t slot = NO_INDEX;
     for (bool more = true; more;) {
-        uint32_t next = claim_rays(&claim, cursor, count, __ballot_sync(WHOLE_WARP, slot == NO_INDEX));
+        uint32_t next = claim_rays(&claim, cursor, count, claim_size, __ballot_sync(WHOLE_WARP, slot == NO_INDEX));
         if (slot == NO_INDEX && next != NO_INDEX) {
             Ray ray;
             if (Shadows)
@@ -88,8 +89,13 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
     __shared__ WideGroup fast[WIDE_FAST_STACK_SIZE][BLOCK_SIZE];
     WideGroup rest[WIDE_STACK_SIZE - WIDE_FAST_STACK_SIZE];
     WideStack stack = {&fast[0][threadIdx.x], BLOCK_SIZE, rest};
-    drain_queue<false, Features>(wavefront, stack);
-    drain_queue<true, Features>(wavefront, stack);
+    // A small round lasts as long as its slowest warp, so its rays are spread over as many as there are.
+    uint32_t rays = wavefront.round->counts.slots + wavefront.round->counts.shadows;
+    uint32_t claim_size = min(rays / (gridDim.x * WARPS_A_BLOCK) + 1, LARGEST_CLAIM);
+    if (blockIdx.x * WARPS_A_BLOCK * claim_size > rays)
+        return;
+    drain_queue<false, Features>(wavefront, stack, claim_size);
+    drain_queue<true, Features>(wavefront, stack, claim_size);
 }
 
 void launch_wide_trace(const Wavefront *wavefront, uint32_t multiprocessors, cudaStream_t stream) {
@@ -97,7 +103,7 @@ void launch_wide_trace(const Wavefront *wavefront, uint32_t multiprocessors, cud
     with_features<0, FEATURE_ALPHA, FEATURE_SHAPES, FEATURES_OF_TRACING & ~FEATURE_PANES, FEATURES_OF_TRACING>(
         needed, [&](auto features) {
             uint32_t blocks =
-                min(multiprocessors * RESIDENT_BLOCKS<features()>, blocks_for(wavefront->capacity, BLOCK_SIZE));
+                min(multiprocessors * RESIDENT_BLOCKS<features()>, blocks_for(2 * wavefront->capacity, WARPS_A_BLOCK));
             wide_trace<features()><<<blocks, BLOCK_SIZE, 0, stream>>>(*wavefront);
         });
 }
