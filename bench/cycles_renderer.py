@@ -1,4 +1,4 @@
-"""Blender's Cycles on the CPU, with everything that would bias its picture turned off."""
+"""Blender's Cycles, with everything that would bias its picture turned off."""
 
 import math
 import tempfile
@@ -15,7 +15,6 @@ from measure import Frame, Job, RenderError
 Y_UP_TO_Z_UP = model.affine(model.euler_matrix([90, 0, 0]), 0)
 
 SETTINGS = {
-    "device": "CPU",
     "use_light_tree": True,
     "debug_use_spatial_splits": True,
     "pixel_filter_type": "BOX",
@@ -41,6 +40,18 @@ def configure(scene: Any, job: Job) -> None:
     bounces = {f"{kind}_bounces": job.depth - 2 for kind in ("max", "diffuse", "glossy", "transmission")}
     for name, value in (SETTINGS | bounces).items():
         setattr(scene.cycles, name, value)
+
+
+def choose_gpu(scene: Any, index: int) -> None:
+    preferences = bpy.context.preferences.addons["cycles"].preferences
+    preferences.compute_device_type = "CUDA"
+    devices = preferences.get_devices_for_type("CUDA")
+    cards = [device for device in devices if device.type == "CUDA"]
+    if index >= len(cards):
+        raise RenderError(f"Cycles finds {len(cards)} CUDA devices")
+    for device in devices:
+        device.use = device == cards[index]
+    scene.cycles.device = "GPU"
 
 
 def add_object(data: Any) -> Any:
@@ -132,11 +143,13 @@ def last_image() -> Image:
 
 
 class Cycles:
-    def __init__(self, job: Job) -> None:
-        self.description = f"Cycles of Blender {bpy.app.version_string} (cpu)"
+    def __init__(self, job: Job, device: str) -> None:
+        self.description = f"Cycles of Blender {bpy.app.version_string} ({device})"
         bpy.ops.wm.read_factory_settings(use_empty=True)
         self.scene = bpy.context.scene
         configure(self.scene, job)
+        if device != "cpu":
+            choose_gpu(self.scene, int(device.removeprefix("cuda:")))
         source = model.read(job.file)
         if job.file.suffix == ".json":
             add_shapes(source)
@@ -144,7 +157,7 @@ class Cycles:
             import_gltf(job.file, source)
         self.scene.camera = add_camera(source.camera)
         self.scene.world = sky(job.environment) if job.environment else None
-        self.wall_time(1, 0)  # Builds the BVH, which persists.
+        self.wall_time(1, 0)  # Loads the kernels and builds the BVH, which persist.
 
     def render(self, samples: int, seed: int) -> Frame:
         """Whatever a render of one sample also spends, on syncing the scene above all, is left out of the time."""

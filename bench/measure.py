@@ -8,6 +8,7 @@ from typing import Protocol
 import images
 
 SAMPLES = 64
+WARM_UP_SAMPLES = 4
 REFERENCE_SAMPLES = 2048
 CURVE_SAMPLES = (4, 16, 64, 256)  # Powers of four, which every renderer's sampler stratifies.
 TIMED_SEEDS = (1, 2, 3)
@@ -103,7 +104,7 @@ def measure(renderer: Renderer, plan: Plan, reference_path: Path) -> Result:
     reused = plan.reuse_references and reference_path.exists()
     if reused:
         reference = images.read_pfm(reference_path)
-        renderer.render(SAMPLES, WARM_UP_SEED)  # Otherwise the reference is the warm-up.
+        renderer.render(WARM_UP_SAMPLES, WARM_UP_SEED)  # Otherwise the reference is the warm-up.
     else:
         reference = renderer.render(plan.reference_samples, REFERENCE_SEED).image
         images.write_pfm(reference_path, reference)

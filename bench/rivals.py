@@ -15,11 +15,9 @@ def load(rival: str, job: Job, device: str) -> Renderer:
         from mitsuba_renderer import Mitsuba
 
         return Mitsuba(job, device)
-    if device != "cpu":
-        raise RenderError("Cycles is compared on the CPU only; add -- --device cpu")
     from cycles_renderer import Cycles
 
-    return Cycles(job)
+    return Cycles(job, device)
 
 
 def measure_here(rival: str, job: Job, device: str, plan: Plan) -> Result:
