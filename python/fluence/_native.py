@@ -275,6 +275,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "check_image": [c_bool, c_void_p, POINTER(FrameOptions), c_char_p, c_void_p],
     "check_writable": [c_bool, c_char_p, c_void_p],
     "write_image": [c_bool, c_void_p, c_char_p, POINTER(OutputOptions), c_void_p],
+    "layers_go_beside": [c_bool, c_char_p, POINTER(c_char_p), c_size_t],
     "write_layers": [c_bool, c_void_p, c_char_p, c_void_p],
 }
 

@@ -119,10 +119,10 @@ class Renderer:
             if job.cancelled.value:
                 raise InterruptedError
             job.check(library.fluence_settle_output, renderer, job.output)
-            exr_holds_layers = any(path.lower().endswith(b".exr") for path in job.paths)
+            images = (ctypes.c_char_p * len(job.paths))(*job.paths)
             for path in job.paths:
                 job.check(library.fluence_write_image, renderer, path, job.output)
-                if not exr_holds_layers or path.lower().endswith(b".npy"):
+                if library.fluence_layers_go_beside(path, images, len(images)):
                     job.check(library.fluence_write_layers, renderer, path)
             return read_frame(job, renderer, job.output)
 

@@ -61,7 +61,7 @@ static bool write_print(void *context, size_t index, size_t end, uint32_t worker
     return !view->image ||
            (film_write(picture, view->image, prints->output.view_transform, prints->output.exposure,
                        uint_max(prints->threads / prints->count, 1), prints->report) &&
-            (path_has_extension(view->image, ".exr") || film_write_layers(picture, view->image, prints->report)));
+            (!fluence_layers_go_beside(view->image, &view->image, 1) || film_write_layers(picture, view->image, prints->report)));
 }
 
 static void release_prints(Prints *prints) {
