@@ -1,14 +1,12 @@
-"""A job of bench/interfaces through Python, with the arguments of interfaces.c. Prints its seconds, with those of
-importing the package and NumPy."""
+"""A job of bench/interfaces through Python, with the arguments of interfaces.c."""
 
 import math
 import sys
-import time
+
+import fluence
 
 
 def main() -> None:
-    import fluence
-
     model, sky, device, folder = *sys.argv[1:4], sys.argv[9]
     width, height, samples, count, depth = map(int, sys.argv[4:9])
     with fluence.Renderer(device=device) as renderer, fluence.Scene(model, env=sky, normalize=True) as scene:
@@ -22,6 +20,4 @@ def main() -> None:
             renderer.render(scene, cameras[0], out=paths, res=(width, height), spp=samples, depth=depth)
 
 
-start = time.monotonic()
 main()
-print(time.monotonic() - start)
