@@ -63,12 +63,13 @@ KERNEL float noise_error(const PixelNoise *noise) {
 /* ---- Adaptive sampling ---- */
 
 enum {
-    NOISE_POOL_RADIUS = 2,
+    NOISE_POOL_RADIUS = 1,
     NOISE_UNITS = 1 << 20 /* In a deviation of 1. Their sum over the picture is an integer, so it has no order. */
 };
 
 /* Sets the pixel's deviation, and returns it in units. A pixel that judged by its own few samples would retire just
- * when they had missed a rare bright path, and so come out too dark. */
+ * when they had missed a rare bright path, and so come out too dark. A wider pool spends more
+ * samples on the quiet neighbours of noisy pixels than it saves. */
 KERNEL uint64_t noise_pool(const Film *film, uint32_t pixel) {
     int width = (int)film->layout.width, height = (int)film->layout.height;
     int centre_x = (int)pixel % width, centre_y = (int)pixel / width;
@@ -78,7 +79,7 @@ KERNEL uint64_t noise_pool(const Film *film, uint32_t pixel) {
             int x = centre_x + dx, y = centre_y + dy;
             if (x < 0 || x >= width || y < 0 || y >= height)
                 continue;
-            float weight = 1.0f / (float)(1 << (dx * dx + dy * dy));
+            float weight = 1.0f / (float)(1 << 3 * (dx * dx + dy * dy));
             sum += weight * noise_sample_variance(&film->noise[y * width + x]);
             weights += weight;
         }
