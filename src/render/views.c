@@ -58,10 +58,10 @@ static bool write_print(void *context, size_t index, size_t end, uint32_t worker
     const fluence_view *view = prints->items[index].view;
     if (view->rgba)
         copy_rgba(picture, view->rgba);
-    return !view->image ||
-           (film_write(picture, view->image, prints->output.view_transform, prints->output.exposure,
-                       uint_max(prints->threads / prints->count, 1), prints->report) &&
-            (!fluence_layers_go_beside(view->image, &view->image, 1) || film_write_layers(picture, view->image, prints->report)));
+    return !view->image || (film_write(picture, view->image, prints->output.view_transform, prints->output.exposure,
+                                       uint_max(prints->threads / prints->count, 1), prints->report) &&
+                            (!fluence_layers_go_beside(view->image, &view->image, 1) ||
+                             film_write_layers(picture, view->image, prints->report)));
 }
 
 static void release_prints(Prints *prints) {

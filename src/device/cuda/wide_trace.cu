@@ -20,7 +20,8 @@ struct Claim {
 };
 
 // A ray for each of the `idle` lanes, or NO_INDEX.
-static __device__ __forceinline__ uint32_t claim_rays(Claim *claim, uint32_t *cursor, uint32_t count, uint32_t size, uint32_t idle) {
+static __device__ __forceinline__ uint32_t claim_rays(Claim *claim, uint32_t *cursor, uint32_t count, uint32_t size,
+                                                      uint32_t idle) {
     if (claim->next == claim->end && !claim->last) {
         uint32_t first = __shfl_sync(WHOLE_WARP, threadIdx.x % WARP_SIZE == 0 ? atomicAdd(cursor, size) : 0, 0);
         *claim = Claim{min(first, count), min(first + size, count), first + size >= count};
