@@ -40,6 +40,7 @@ typedef struct Solid {
 typedef struct Group {
     Box box;
     uint32_t media;
+    bool has_meshes; /* A mesh may be open below, as a water surface is, and so hold points under its box. */
 } Group;
 
 typedef struct Probe {
@@ -159,10 +160,12 @@ static void group_solids(const Survey *survey) {
         solids[i].place = morton_code(solids[i].box, all);
     qsort(solids, count, sizeof *solids, compare_places);
     for (size_t i = 0; i < count; i++)
-        groups[count + i] = (Group){solids[i].box, survey->materials[solids[i].instance->material].medium_bit};
-    for (size_t i = count - 1; i > 0; i--)
-        groups[i] =
-            (Group){box_union(groups[2 * i].box, groups[2 * i + 1].box), groups[2 * i].media | groups[2 * i + 1].media};
+        groups[count + i] = (Group){solids[i].box, survey->materials[solids[i].instance->material].medium_bit,
+                                    !(solids[i].instance->flags & INSTANCE_SHAPE)};
+    for (size_t i = count - 1; i > 0; i--) {
+        Group a = groups[2 * i], b = groups[2 * i + 1];
+        groups[i] = (Group){box_union(a.box, b.box), a.media | b.media, a.has_meshes || b.has_meshes};
+    }
 }
 
 /* A mesh holds a point if the way straight up leaves it more often than it enters. */
@@ -215,6 +218,10 @@ static void place_probes(Survey *survey) {
     }
 }
 
+static bool group_may_hold(const Group *group, Vec3 point) {
+    return box_is_above(group->box, point) && (group->has_meshes || point.y >= group->box.low.y);
+}
+
 /* The group that reaches lower goes first, so that the solids round a probe come before those over it. */
 static void run_probe(const Survey *survey, Probe *probe) {
     uint64_t tests_left = (uint64_t)TESTS_A_SOLID * survey->solid_count / survey->probe_count;
@@ -222,7 +229,7 @@ static void run_probe(const Survey *survey, Probe *probe) {
     while (count && tests_left) {
         size_t index = pending[--count];
         const Group *group = &survey->groups[index];
-        if (!(group->media & ~probe->inside) || !box_is_above(group->box, probe->position))
+        if (!(group->media & ~probe->inside) || !group_may_hold(group, probe->position))
             continue;
         if (index < survey->solid_count) {
             size_t lower = 2 * index + (survey->groups[2 * index + 1].box.low.y < survey->groups[2 * index].box.low.y);
