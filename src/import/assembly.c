@@ -1,5 +1,6 @@
 #include "import/assembly.h"
 
+#include "base/memory.h"
 #include "import/limits.h"
 
 #include <inttypes.h>
@@ -51,6 +52,9 @@ static bool allocate_arrays(const Assembly *assembly, const Model *models, Scene
     if (instances + lights > MAX_INSTANCES || meshes > MAX_INSTANCES || materials > MAX_INSTANCES)
         return report_fail(report, "%s: Objects: their instances, lights or materials are past the limit of %" PRIu64,
                            scene->path, MAX_INSTANCES);
+    double bytes = (double)(instances * sizeof(SceneInstance) + lights * sizeof(SceneLight));
+    if (!memory_check(bytes, memory_of_machine(), scene->path, report))
+        return false;
 
     const SceneMaterial *own_materials = scene->materials;
     scene->meshes = ARENA_NEW(&scene->arena, SceneMesh, meshes, report);

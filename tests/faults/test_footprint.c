@@ -46,6 +46,28 @@ static void loading_counts_only_what_it_writes(void **state) {
     assert_loading_needs(model, 10 * instance + positions + corners);
 }
 
+static void a_scene_json_counts_each_placement(void **state) {
+    Model *model = *state;
+    machine_bytes = INFINITY;
+    model_set(model, "nodes", "[{'mesh': 0}, {'mesh': 0}, {'mesh': 0}]");
+    assert_loads(model);
+    const char text[] = "{\"Camera\": {\"RES\": [8, 8], \"FOVY\": 20, \"EYE\": [0, 0, 5], \"LOOKAT\": [0, 0, 0]}, "
+                        "\"Materials\": {}, \"Objects\": ["
+                        "{\"TYPE\": \"mesh\", \"FILE\": \"model/scene.glb\"},"
+                        "{\"TYPE\": \"mesh\", \"FILE\": \"model/scene.glb\"}]}";
+    model_write(model, "twice.json", text, strlen(text));
+
+    Report *report = fluence_report_create(false);
+    machine_bytes = 6 * sizeof(SceneInstance);
+    fluence_scene *scene = fluence_scene_load(model_path(model, "twice.json"), NULL, report);
+    assert_succeeds(scene, report);
+    machine_bytes--;
+    assert_null(fluence_scene_load(model_path(model, "twice.json"), NULL, report));
+    assert_contains(fluence_report_error(report), "twice.json: it needs at least");
+    fluence_scene_destroy(scene);
+    fluence_report_destroy(report);
+}
+
 static void rendering_counts_no_more_than_is_prepared(void **state) {
     (void)state;
     Scene *scene = new_scene();
@@ -75,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_refusal_gives_both_amounts),
         MODEL_TEST(loading_counts_only_what_it_writes),
+        MODEL_TEST(a_scene_json_counts_each_placement),
         cmocka_unit_test(rendering_counts_no_more_than_is_prepared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
