@@ -61,23 +61,10 @@ static void items_are_exact_and_their_list_is_named(void **state) {
     }
 }
 
-static void a_sweep_leaves_the_callers_memory_whole(void **state) {
-    (void)state;
-    const size_t size = 200 << 20;
-    uint8_t *memory = calloc(size, 1);
-    assert_non_null(memory);
-    memory[size / 2] = 7;
-    Sweep sweep = sweep_begin((Bytes){memory, size}, false);
-    sweep_advance(&sweep, memory + size);
-    assert_int_equal(memory[size / 2], 7);
-    free(memory);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depth_is_exact_after_any_strings),
         cmocka_unit_test(items_are_exact_and_their_list_is_named),
-        cmocka_unit_test(a_sweep_leaves_the_callers_memory_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,6 +38,21 @@ static void memory_reads_only_the_folders_that_are_allowed(void **state) {
     fluence_report_destroy(report);
 }
 
+/* The pages of a file this large would be dropped as they were read. */
+static void a_large_text_is_left_whole(void **state) {
+    (void)state;
+    const size_t size = 150 << 20, brackets = 4096;
+    char *text = memset(malloc(size), ' ', size);
+    stpcpy(text, "{\"nodes\":")[0] = ' ';
+    memset(text + size - brackets, '[', brackets);
+    fluence_report *report = fluence_report_create(false);
+    assert_null(fluence_scene_from_memory(text, size, NULL, NULL, report));
+    assert_contains(fluence_report_error(report), "nested too deeply");
+    assert_null(memchr(text, 0, size));
+    fluence_report_destroy(report);
+    free(text);
+}
+
 static void bad_memory_is_refused(void **state) {
     (void)state;
     const struct {
@@ -199,6 +214,7 @@ static void a_shared_sky_gives_the_bytes_of_its_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(memory_reads_only_the_folders_that_are_allowed),
+        cmocka_unit_test(a_large_text_is_left_whole),
         cmocka_unit_test(bad_memory_is_refused),
         workspace_test(arrays_give_the_bytes_of_the_same_gltf),
         cmocka_unit_test(a_texture_lies_left_to_right),
