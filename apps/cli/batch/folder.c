@@ -42,9 +42,9 @@ static bool visit_file(const Visit *visit, const char *name) {
 }
 
 static bool visit_view(const Visit *visit, const FileSet *files, uint32_t view) {
-    Path name;
-    name_file(files, view, "", files->format, name);
-    uint32_t beside = fluence_layers_go_beside(name, &(const char *){name}, 1) ? files->layers : 0;
+    Path image, name;
+    folder_name_image(files, view, image);
+    uint32_t beside = fluence_layers_go_beside(image, &(const char *){image}, 1) ? files->layers : 0;
     for (uint32_t layer = 1; layer <= beside; layer *= 2) {
         name_file(files, view, fluence_layer_name(layer), "npy", name);
         if ((beside & layer) && !visit_file(visit, name))
@@ -53,8 +53,7 @@ static bool visit_view(const Visit *visit, const FileSet *files, uint32_t view) 
     name_file(files, view, "ids", "json", name);
     if ((beside & FLUENCE_LAYERS_OF_IDS) && !visit_file(visit, name))
         return false;
-    folder_name_image(files, view, name);
-    return visit_file(visit, name);
+    return visit_file(visit, image);
 }
 
 static bool visit_files(const Visit *visit, const FileSet *files) {
