@@ -46,15 +46,18 @@ static void loading_counts_only_what_it_writes(void **state) {
     assert_loading_needs(model, 10 * instance + positions + corners);
 }
 
+#define PLACEMENT                                                                                                      \
+    "{\"TYPE\": \"mesh\", \"FILE\": \"model/scene.glb\", \"TRANS\": [0, 0, 0],"                                        \
+    " \"ROTAT\": [0, 0, 0], \"SCALE\": [1, 1, 1]}"
+
 static void a_scene_json_counts_each_placement(void **state) {
     Model *model = *state;
     machine_bytes = INFINITY;
     model_set(model, "nodes", "[{'mesh': 0}, {'mesh': 0}, {'mesh': 0}]");
     assert_loads(model);
-    const char text[] = "{\"Camera\": {\"RES\": [8, 8], \"FOVY\": 20, \"EYE\": [0, 0, 5], \"LOOKAT\": [0, 0, 0]}, "
-                        "\"Materials\": {}, \"Objects\": ["
-                        "{\"TYPE\": \"mesh\", \"FILE\": \"model/scene.glb\"},"
-                        "{\"TYPE\": \"mesh\", \"FILE\": \"model/scene.glb\"}]}";
+    const char text[] = "{\"Camera\": {\"RES\": [8, 8], \"FOVY\": 20, \"EYE\": [0, 0, 5], \"LOOKAT\": [0, 0, 0],"
+                        " \"UP\": [0, 1, 0], \"ITERATIONS\": 1, \"DEPTH\": 1, \"FILE\": \"a\"},"
+                        " \"Materials\": {}, \"Objects\": [" PLACEMENT ", " PLACEMENT "]}";
     model_write(model, "twice.json", text, strlen(text));
 
     Report *report = fluence_report_create(false);
