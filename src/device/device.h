@@ -96,14 +96,17 @@ typedef struct ViewPixel {
 } ViewPixel;
 
 /* View by view, bands of the picture are walked column by column, so that any run of ranks is a compact patch. */
-KERNEL ViewPixel pixel_of_rank(const Frame *frame, uint32_t rank) {
-    const uint32_t band_height = 16;
+KERNEL ViewPixel pixel_in_bands(const Frame *frame, uint32_t rank, uint32_t band_height) {
     uint32_t view = frame->cameras ? rank / film_pixel_count(&frame->film) : 0;
     rank -= view * film_pixel_count(&frame->film);
     uint32_t top = rank / (band_height * frame->width) * band_height;
     uint32_t height = uint_min(band_height, frame->height - top), within = rank - top * frame->width;
     ViewPixel pixel = {view, within / height, top + within % height};
     return pixel;
+}
+
+KERNEL ViewPixel pixel_of_rank(const Frame *frame, uint32_t rank) {
+    return pixel_in_bands(frame, rank, 16);
 }
 
 KERNEL uint32_t pixel_index(const Frame *frame, ViewPixel pixel) {

@@ -28,7 +28,7 @@ typedef struct BsdfRecipe {
     Layers layers;
     Vec3 wo, coat_normal;
     Vec3 spectrum; /* Multiplies what is transmitted. */
-    bool conserving;
+    LaneBool conserving;
 } BsdfRecipe;
 
 /* ---- Building ---- */
@@ -37,15 +37,46 @@ KERNEL bool material_is_lambertian(const MaterialValues *material) {
     return material->metallic == 0.0f && material->specular == 0.0f && material->transmission == 0.0f;
 }
 
-/* Sets the facets' widths, and returns their albedo. */
-KERNEL Vec2 bsdf_shape_facets(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTables *tables, uint32_t features) {
-    float roughness = recipe->values.roughness, anisotropy = recipe->layers.anisotropy;
-    if (!(recipe->values.flags & features & FEATURE_ANISOTROPY) || anisotropy < SMOOTH_ROUGHNESS) {
-        bsdf->facets.alpha = ggx_alpha(roughness);
-        return albedo_of_reflection(tables, bsdf->wo.z, roughness);
-    }
-    bsdf->facets.alpha = ggx_anisotropic_alpha(roughness, anisotropy);
-    return albedo_of_streaks(tables, bsdf->wo, roughness, anisotropy);
+KERNEL bool recipe_conserves(const BsdfRecipe *recipe, uint32_t features) {
+    return !(features & FEATURE_RARE) || recipe->conserving;
+}
+
+KERNEL bool recipe_has_streaks(const BsdfRecipe *recipe, uint32_t features) {
+    return (recipe->values.flags & features & FEATURE_ANISOTROPY) && !(recipe->layers.anisotropy < SMOOTH_ROUGHNESS);
+}
+
+KERNEL Vec2 recipe_alpha(const BsdfRecipe *recipe, uint32_t features) {
+    return recipe_has_streaks(recipe, features)
+               ? ggx_anisotropic_alpha(recipe->values.roughness, recipe->layers.anisotropy)
+               : ggx_alpha(recipe->values.roughness);
+}
+
+KERNEL float recipe_eta(const BsdfRecipe *recipe, uint32_t features) {
+    return (features & FEATURE_TRANSMISSION) && (recipe->values.flags & MATERIAL_SOLID) ? recipe->values.ior : 1.0f;
+}
+
+KERNEL Vec3 recipe_view(const BsdfRecipe *recipe) {
+    return vec3(recipe->wo.x, recipe->wo.y, float_max(recipe->wo.z, 1e-6f));
+}
+
+/* What the tables say of a recipe's facets. */
+typedef struct FacetAlbedo {
+    Vec2 reflection;
+    Vec3 glass;
+} FacetAlbedo;
+
+KERNEL FacetAlbedo facet_albedo(const BsdfRecipe *recipe, const AlbedoTables *tables, uint32_t features) {
+    const MaterialValues *material = &recipe->values;
+    FacetAlbedo albedo = {vec2(1.0f, 0.0f), vec3_all(0.0f)};
+    if (material_is_lambertian(material))
+        return albedo;
+    Vec3 wo = recipe_view(recipe);
+    albedo.reflection = recipe_has_streaks(recipe, features)
+                            ? albedo_of_streaks(tables, wo, material->roughness, recipe->layers.anisotropy)
+                            : albedo_of_reflection(tables, wo.z, material->roughness);
+    if (material->transmission > 0.0f && recipe_eta(recipe, features) != 1.0f)
+        albedo.glass = albedo_of_glass(tables, wo.z, material->roughness, recipe_eta(recipe, features));
+    return albedo;
 }
 
 /* The film is met at the angle whose Schlick weight is the mean over the visible facets. */
@@ -58,16 +89,14 @@ KERNEL void bsdf_add_film(Bsdf *bsdf, Fresnel *metal, const BsdfRecipe *recipe, 
     facets->dielectric =
         fresnel_with_film(facets->dielectric, vec3_scale(over_dielectric, recipe->values.specular), layers->film);
     *metal = fresnel_with_film(*metal, film_reflectance(&path, metal->f0), layers->film);
-    facets->film = recipe->conserving ? layers->film : 0.0f;
+    facets->film = recipe_conserves(recipe, FEATURE_ALL) ? layers->film : 0.0f;
 }
 
 /* What one bounce off clear glass returns, on both sides together. */
-KERNEL Vec3 bsdf_glass_albedo(const Bsdf *bsdf, const MaterialValues *material, const AlbedoTables *tables,
-                              float white_albedo, uint32_t features) {
-    const Facets *facets = &bsdf->facets;
+KERNEL Vec3 facets_glass_albedo(const Facets *facets, FacetAlbedo tabled, uint32_t features) {
     if (facets->eta == 1.0f)
-        return vec3_all(white_albedo);
-    Vec3 albedo = albedo_of_glass(tables, bsdf->wo.z, material->roughness, facets->eta);
+        return vec3_all(tabled.reflection.x);
+    Vec3 albedo = tabled.glass;
     Fresnel withheld = fresnel_between(facets_withheld(facets, facets->dielectric.f0, features),
                                        facets_withheld(facets, facets->dielectric.f90, features));
     return vec3_add(fresnel_albedo(withheld, vec2(albedo.x, albedo.y)), vec3_all(albedo.z));
@@ -75,27 +104,30 @@ KERNEL Vec3 bsdf_glass_albedo(const Bsdf *bsdf, const MaterialValues *material, 
 
 /* `share` of the light reaches the facets. Returns what they should send on, summed over the channels, and leaves in
  * `passed` what they leave to the diffuse base. */
-KERNEL float bsdf_add_facets(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTables *tables, float share,
-                             Vec3 *passed, uint32_t features) {
+KERNEL float bsdf_add_facets(Bsdf *bsdf, const BsdfRecipe *recipe, FacetAlbedo tabled, float share, Vec3 *passed,
+                             uint32_t features) {
     const MaterialValues *material = &recipe->values;
     Facets *facets = &bsdf->facets;
-    Vec2 albedo = bsdf_shape_facets(bsdf, recipe, tables, features);
+    Vec2 albedo = tabled.reflection;
+    facets->alpha = recipe_alpha(recipe, features);
     Fresnel metal = fresnel_between(material->base_color, vec3_all(1.0f));
     if ((material->flags & features & FEATURE_IRIDESCENCE) && recipe->layers.film_thickness > 0.0f)
         bsdf_add_film(bsdf, &metal, recipe, albedo);
 
-    float kept = recipe->conserving ? albedo.x : 1.0f;
+    float kept = recipe_conserves(recipe, features) ? albedo.x : 1.0f;
     float transmission = features & FEATURE_TRANSMISSION ? material->transmission : 0.0f;
     float dielectric = share * (1.0f - material->metallic), opaque = dielectric * (1.0f - transmission);
     Fresnel layer = fresnel_with_multiple_scattering(facets->dielectric, kept);
     metal = fresnel_mul(fresnel_with_multiple_scattering(metal, kept), vec3_all(share * material->metallic));
     facets->opaque = fresnel_add(metal, fresnel_mul(layer, vec3_all(opaque)));
-    *passed = vec3_scale(
-        recipe->conserving ? facets_passed(facets, fresnel_albedo(layer, albedo), features) : vec3_all(1.0f), opaque);
+    *passed =
+        vec3_scale(recipe_conserves(recipe, features) ? facets_passed(facets, fresnel_albedo(layer, albedo), features)
+                                                      : vec3_all(1.0f),
+                   opaque);
 
     float expected = vec3_sum(fresnel_albedo(facets->opaque, albedo));
     if (transmission > 0.0f) {
-        Vec3 once = recipe->conserving ? bsdf_glass_albedo(bsdf, material, tables, albedo.x, features) : vec3_all(1.0f);
+        Vec3 once = recipe_conserves(recipe, features) ? facets_glass_albedo(facets, tabled, features) : vec3_all(1.0f);
         float glass = dielectric * transmission;
         facets->glass = vec3(glass / once.x, glass / once.y, glass / once.z);
         expected += 3.0f * glass;
@@ -104,8 +136,7 @@ KERNEL float bsdf_add_facets(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoT
 }
 
 /* Facets and the diffuse base, which get `share` of the light. Returns what they should send on, likewise. */
-KERNEL float bsdf_add_base(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTables *tables, float share,
-                           uint32_t features) {
+KERNEL float bsdf_add_base(Bsdf *bsdf, const BsdfRecipe *recipe, FacetAlbedo tabled, float share, uint32_t features) {
     const MaterialValues *material = &recipe->values;
     Facets *facets = &bsdf->facets;
     facets->alpha = ggx_alpha(0.0f);
@@ -115,11 +146,11 @@ KERNEL float bsdf_add_base(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTab
                         vec3_all(material->specular));
     facets->glass = vec3_all(0.0f);
     facets->tint = vec3_mul(material->base_color, recipe->spectrum);
-    facets->eta = (features & FEATURE_TRANSMISSION) && (material->flags & MATERIAL_SOLID) ? material->ior : 1.0f;
+    facets->eta = recipe_eta(recipe, features);
     facets->film = 0.0f;
     Vec3 passed = vec3_all(share);
     float specular =
-        material_is_lambertian(material) ? 0.0f : bsdf_add_facets(bsdf, recipe, tables, share, &passed, features);
+        material_is_lambertian(material) ? 0.0f : bsdf_add_facets(bsdf, recipe, tabled, share, &passed, features);
 
     Vec3 reflected = vec3_mul(material->base_color, passed), transmitted = vec3_all(0.0f);
     if (material->flags & features & FEATURE_TRANSLUCENCY) {
@@ -133,27 +164,28 @@ KERNEL float bsdf_add_base(Bsdf *bsdf, const BsdfRecipe *recipe, const AlbedoTab
     return specular + diffuse;
 }
 
-KERNEL Bsdf bsdf_create(const BsdfRecipe *recipe, const AlbedoTables *tables, uint32_t features) {
+/* `tabled` is what facet_albedo gives. Only a coat and sheen read the tables here. */
+KERNEL Bsdf bsdf_create(const BsdfRecipe *recipe, FacetAlbedo tabled, const AlbedoTables *tables, uint32_t features) {
     const Layers *layers = &recipe->layers;
     uint32_t used = recipe->values.flags & features;
     Bsdf bsdf;
-    bsdf.wo = vec3(recipe->wo.x, recipe->wo.y, float_max(recipe->wo.z, 1e-6f));
-    bsdf.fresnel_dims_diffuse = !recipe->conserving;
+    bsdf.wo = recipe_view(recipe);
+    bsdf.fresnel_dims_diffuse = !recipe_conserves(recipe, features);
     bsdf.coat = coat_none();
     bsdf.sheen = sheen_none();
     float share = 1.0f;
     if (used & FEATURE_COAT) {
-        bsdf.coat =
-            coat_create(layers->coat, layers->coat_roughness, recipe->coat_normal, tables, bsdf.wo, recipe->conserving);
+        bsdf.coat = coat_create(layers->coat, layers->coat_roughness, recipe->coat_normal, tables, bsdf.wo,
+                                recipe_conserves(recipe, features));
         share = saturate(1.0f - bsdf.coat.albedo);
     }
     if (used & FEATURE_SHEEN) {
         bsdf.sheen = sheen_create(vec3_scale(layers->sheen_color, share), layers->sheen_roughness, tables, bsdf.wo,
-                                  recipe->conserving);
+                                  recipe_conserves(recipe, features));
         share = saturate(share - vec3_largest(bsdf.sheen.color) * bsdf.sheen.white_albedo);
     }
 
-    float base = bsdf_add_base(&bsdf, recipe, tables, share, features);
+    float base = bsdf_add_base(&bsdf, recipe, tabled, share, features);
     float sheen = vec3_sum(bsdf.sheen.color) * bsdf.sheen.white_albedo;
     bsdf.sheen_chance = lobe_chance(sheen, base);
     bsdf.coat_chance = lobe_chance(3.0f * bsdf.coat.albedo, sheen + base);
@@ -174,16 +206,24 @@ KERNEL bool bsdf_transmits(const Bsdf *bsdf, uint32_t features) {
     return facets_transmit(&bsdf->facets, features) || bsdf->diffuse.transmit_chance > 0.0f;
 }
 
-/* Whether a light sample from beyond the surface can score. */
-KERNEL bool bsdf_spreads_through(const Bsdf *bsdf, uint32_t features) {
-    return (facets_transmit(&bsdf->facets, features) && !ggx_is_smooth(bsdf->facets.alpha)) ||
-           bsdf->diffuse.transmit_chance > 0.0f;
+/* Whether a light sample from under the shading normal's horizon may score. */
+KERNEL bool recipe_spreads_through(const BsdfRecipe *recipe, uint32_t features) {
+    uint32_t used = recipe->values.flags & features;
+    return ((features & FEATURE_TRANSMISSION) && recipe->values.transmission > 0.0f &&
+            !ggx_is_smooth(recipe_alpha(recipe, features))) ||
+           (used & FEATURE_TRANSLUCENCY) || ((used & FEATURE_COAT) && recipe->coat_normal.z < 0.99999f);
 }
 
-/* Whether any can: false for mirrors, clear glass and black. */
-KERNEL bool bsdf_has_spread(const Bsdf *bsdf) {
-    return vec3_sum(bsdf->diffuse.reflected) > 0.0f || bsdf->diffuse.transmit_chance > 0.0f ||
-           bsdf->sheen_chance > 0.0f || !ggx_is_smooth(bsdf->facets.alpha) || !ggx_is_smooth(bsdf->coat.alpha);
+/* Whether any may: false for mirrors, clear glass and black. */
+KERNEL bool recipe_has_spread(const BsdfRecipe *recipe, uint32_t features) {
+    const MaterialValues *material = &recipe->values;
+    uint32_t used = material->flags & features;
+    bool is_matte = material->metallic < 1.0f &&
+                    (!(features & FEATURE_TRANSMISSION) || material->transmission < 1.0f) &&
+                    (vec3_sum(material->base_color) > 0.0f || (used & FEATURE_TRANSLUCENCY));
+    return is_matte || (!material_is_lambertian(material) && !ggx_is_smooth(recipe_alpha(recipe, features))) ||
+           (used & FEATURE_SHEEN) ||
+           ((used & FEATURE_COAT) && !ggx_is_smooth(ggx_alpha(recipe->layers.coat_roughness)));
 }
 
 /* ---- Evaluating and sampling ---- */

@@ -26,6 +26,9 @@
 #define UNROLL
 #endif
 
+/* A stored truth value as wide as a float, so that it fits the same lane of a vector. */
+typedef uint32_t LaneBool;
+
 KERNEL uint32_t float_to_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -53,10 +53,19 @@ KERNEL Vec3 direction_unpack(uint32_t code) {
                                   ((float)(code >> 16) - 32768.0f) * (1.0f / 32767.0f)));
 }
 
+/* sin(2 pi x) for x within a quarter of 0, by Taylor's series. Unlike the library's, a compiler can vectorize it. */
+KERNEL float sine_of_turns(float x) {
+    float s = x * x, s2 = s * s;
+    float high = fmaf(fmaf(3.8199526f, s, -15.094643f), s2, fmaf(42.058694f, s, -76.705860f));
+    return x * fmaf(fmaf(high, s, 81.605249f), s2, fmaf(-41.341702f, s, 6.2831853f));
+}
+
 /* The point `turns` of the way round a circle, from -x. The GPU's sine is accurate between -pi and pi. */
 KERNEL Vec2 circle_point(float radius, float turns) {
-    float angle = 2.0f * PI * (turns - 0.5f);
-    return vec2(radius * cosf(angle), radius * sinf(angle));
+    float x = turns - 0.5f, from_top = 0.25f - fabsf(x);
+    float cosine = ON_GPU(cosf(2.0f * PI * x), sine_of_turns(from_top));
+    float sine = ON_GPU(sinf(2.0f * PI * x), copysignf(sine_of_turns(0.25f - fabsf(from_top)), x));
+    return vec2(radius * cosine, radius * sine);
 }
 
 KERNEL Vec2 disk_sample(Vec2 u) {

@@ -33,6 +33,10 @@ KERNEL float square_to_solid_angle_pdf(float pdf, float sine) {
 }
 
 KERNEL SkyValue environment_eval(const Environment *sky, Vec3 direction) {
+    if (sky->width * sky->height == 1 && !sky->rows.count) {
+        SkyValue plain = {vec4_xyz(LOAD(sky->texels)), 0.0f};
+        return plain;
+    }
     float sine = sqrtf(square(direction.x) + square(direction.z));
     float u = 0.5f + angle_of(direction.z, direction.x) * (0.5f * INV_PI) - sky->rotation;
     float v = angle_of(sine, direction.y) * INV_PI;

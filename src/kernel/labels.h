@@ -115,13 +115,15 @@ KERNEL bool guide_step(const KernelScene *scene, const Frame *frame, Path *path,
         return false;
     }
     Arrival arrival = arrival_at(scene, hit, path->heading.direction, FEATURE_ALL);
-    PathVertex vertex = vertex_create(scene, frame, path, &arrival, FEATURE_ALL);
+    VertexPlan plan;
+    vertex_plan(scene, frame, path, &arrival, &plan, FEATURE_ALL);
+    PathVertex vertex = vertex_create(scene, &plan, FEATURE_ALL);
     uint32_t bounce = path_bounce(path->heading);
     Sampler sampler = path_sampler(frame, path, bounce);
-    if (!vertex_has_spread(&vertex) && !(arrival.values.flags & MATERIAL_UNLIT) && bounce + 1 < GUIDE_SEGMENTS &&
-        path_scatter(frame, path, &vertex, sampler, FEATURE_ALL))
+    if (!recipe_has_spread(&plan.recipe, FEATURE_ALL) && !(arrival.values.flags & MATERIAL_UNLIT) &&
+        bounce + 1 < GUIDE_SEGMENTS && path_scatter(frame, path, &vertex, sampler, FEATURE_ALL))
         return true;
     guide_add(images, index, path, vec3_add(arrival.values.base_color, arrival_emission(scene, &arrival, FEATURE_ALL)),
-              vertex.frame.z);
+              vertex.site.frame.z);
     return false;
 }

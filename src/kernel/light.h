@@ -12,8 +12,8 @@ typedef struct LightSample {
     Vec3 radiance; /* For a punctual light, the irradiance square on. */
     float pdf;     /* Over solid angle; for a punctual light, the chance of picking it. 0 if the sample failed. */
     Vec3 target;   /* Where the shadow ray ends, unless the light is distant. */
-    bool distant, punctual;
-    bool bodily; /* With FEATURE_GROUND: an emitter that is part of the model, and not a lamp. */
+    LaneBool distant, punctual;
+    LaneBool bodily; /* With FEATURE_GROUND: an emitter that is part of the model, and not a lamp. */
 } LightSample;
 
 /* Aims at a point of an emitter. The target stands clear of it, allowing for the shadow ray's own error. Returns the
@@ -108,9 +108,14 @@ KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, u
     }
 }
 
+KERNEL LightSample light_sample_none(void) {
+    LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false, false};
+    return sample;
+}
+
 KERNEL LightSample light_sample(const KernelScene *scene, LightQuery query, Random2 random, uint32_t features) {
     const LightTree *tree = &scene->light_tree;
-    LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false, false};
+    LightSample sample = light_sample_none();
     bool has_listed = features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL);
     float u = unit_float(random.x);
     query.root_count = has_listed ? query.root_count : 1;

@@ -111,10 +111,8 @@ KERNEL Vec3 radiance_clamped(const Frame *frame, Vec3 radiance) {
 #define SHADOW_ROULETTE_SHARE 0.02f
 
 /* `open` gets the luminance that the sample would bring if the model were not there. */
-KERNEL bool path_sample_light(const KernelScene *scene, const Frame *frame, const Path *path, const PathVertex *vertex,
-                              Sampler sampler, ShadowRay *shadow, float *open, uint32_t features) {
-    LightQuery query = light_query(vertex->point.position, path->history.receiver, frame->light_roots);
-    LightSample light = light_sample(scene, query, sampler_pair(sampler, DIMENSION_LIGHT), features);
+KERNEL bool path_cast_shadow(const KernelScene *scene, const Frame *frame, const Path *path, const PathVertex *vertex,
+                             LightSample light, Sampler sampler, ShadowRay *shadow, float *open, uint32_t features) {
     if (!(light.pdf > 0.0f))
         return false;
 
@@ -173,7 +171,8 @@ KERNEL bool path_scatter(const Frame *frame, Path *path, const PathVertex *verte
     path->heading.progress++;
     path->weight.throughput = vec3_scale(throughput, 1.0f / survival);
     path->weight.scatter_pdf = frame->light_roots ? sample.pdf : 0.0f;
-    path->history.media = vertex_media(vertex, sample.wi);
+    if (features & FEATURE_HISTORY)
+        path->history.media = vertex_media(vertex, sample.wi);
     return true;
 }
 
@@ -221,50 +220,81 @@ KERNEL uint32_t path_step_features(const KernelScene *scene, const Frame *frame)
     return scene->features | (frame->conserving ? 0 : FEATURE_RARE);
 }
 
-/* Takes a path over the segment that ended in `hit`. If the step `continues`, `path` is its next segment. */
-KERNEL void path_step(const KernelScene *scene, const Frame *frame, Path *path, Hit hit, PathStep *step,
-                      uint32_t features) {
-    step->found.pixel = path->start.pixel;
-    step->found.radiance = vec3_all(0.0f);
-    step->has_shadow = step->continues = false;
-    if (hit.instance == NO_INDEX) {
-        step->found = escape_found(scene, frame, path, features);
-        return;
-    }
+/* ---- A step ---- */
 
-    Arrival arrival = arrival_at(scene, hit, path->heading.direction, features);
-    float distance = vec3_length(vec3_sub(arrival.surface.point.position, path->start.origin));
-    add_found(frame, &step->found, path, lamps_found(scene, frame, path, distance, features));
-    path->weight.throughput =
-        vec3_mul(path->weight.throughput, media_transmittance(scene, path->history.media, distance, features));
-    if ((features & FEATURE_RARE) && (arrival.values.flags & MATERIAL_UNLIT)) {
-        add_found(frame, &step->found, path, arrival.values.base_color);
-        return;
-    }
-    add_found(frame, &step->found, path, emission_found(scene, frame, path, hit, &arrival, features));
-    bool catches =
-        (features & FEATURE_GROUND) && (arrival.surface.flags & INSTANCE_GROUND) && path_shows_backdrop(frame, path);
-    if (catches) {
-        step->found = backdrop_found(frame, path->start.pixel, 0.0f, 1.0f, 0.0f);
-        path->start.pixel = film_place(&frame->film, PLANE_GROUND, path->start.pixel);
-    }
-    if (path_bounce(path->heading) + 1 >= frame->depth)
-        return;
+/* What lies between a step's two halves. The first reads the scene. For most paths the second is only arithmetic, which
+ * a CPU does for a vector of them at once. */
+typedef struct Encounter {
+    VertexPlan plan;
+    LightSample light;
+    LaneBool catches; /* It is the ground of a transparent picture. */
+} Encounter;
 
-    PathVertex vertex = vertex_create(scene, frame, path, &arrival, features);
-    Sampler sampler = path_sampler(frame, path, path_bounce(path->heading));
+KERNEL LightSample path_choose_light(const KernelScene *scene, const Frame *frame, Path *path, Hit hit,
+                                     const VertexPlan *plan, uint32_t features) {
     if (features & FEATURE_HISTORY)
         path->history.receiver.mask = scene->geometry.instances[hit.instance].light_mask;
     if (features & scene->features & FEATURE_LIGHT_CHOICE)
         path->history.receiver.normal =
-            vertex_spreads_through(&vertex, features) ? RECEIVER_ANY_SIDE : direction_pack(vertex.frame.z);
+            recipe_spreads_through(&plan->recipe, features) ? RECEIVER_ANY_SIDE : direction_pack(plan->site.frame.z);
+    if (!frame->light_roots || !recipe_has_spread(&plan->recipe, features))
+        return light_sample_none();
+    LightQuery query = light_query(plan->site.point.position, path->history.receiver, frame->light_roots);
+    Sampler sampler = path_sampler(frame, path, path_bounce(path->heading));
+    return light_sample(scene, query, sampler_pair(sampler, DIMENSION_LIGHT), features);
+}
+
+/* Takes a path over the segment that ended in `hit`, on `surface`. False if it ends there. */
+KERNEL bool path_arrive(const KernelScene *scene, const Frame *frame, Path *path, Hit hit, const Surface *surface,
+                        Encounter *encounter, Contribution *found, uint32_t features) {
+    found->pixel = path->start.pixel;
+    found->radiance = vec3_all(0.0f);
+    Arrival arrival = arrival_on(scene, surface, path->heading.direction, features);
+    float distance = vec3_length(vec3_sub(arrival.surface.point.position, path->start.origin));
+    add_found(frame, found, path, lamps_found(scene, frame, path, distance, features));
+    path->weight.throughput =
+        vec3_mul(path->weight.throughput, media_transmittance(scene, path->history.media, distance, features));
+    if ((features & FEATURE_RARE) && (arrival.values.flags & MATERIAL_UNLIT)) {
+        add_found(frame, found, path, arrival.values.base_color);
+        return false;
+    }
+    add_found(frame, found, path, emission_found(scene, frame, path, hit, &arrival, features));
+    encounter->catches =
+        (features & FEATURE_GROUND) && (arrival.surface.flags & INSTANCE_GROUND) && path_shows_backdrop(frame, path);
+    if (encounter->catches) {
+        *found = backdrop_found(frame, path->start.pixel, 0.0f, 1.0f, 0.0f);
+        path->start.pixel = film_place(&frame->film, PLANE_GROUND, path->start.pixel);
+    }
+    if (path_bounce(path->heading) + 1 >= frame->depth)
+        return false;
+
+    vertex_plan(scene, frame, path, &arrival, &encounter->plan, features);
+    encounter->light = path_choose_light(scene, frame, path, hit, &encounter->plan, features);
+    return true;
+}
+
+/* Whether path_depart needs none of the features for it. */
+KERNEL bool encounter_is_plain(const Encounter *encounter, uint32_t features) {
+    const BsdfRecipe *recipe = &encounter->plan.recipe;
+    bool may_transmit = (recipe->values.flags & MATERIAL_SOLID) || recipe->values.transmission > 0.0f;
+    return !(recipe->values.flags & features & FEATURES_OF_LAYERS) &&
+           !((features & FEATURE_TRANSMISSION) && may_transmit) && recipe_conserves(recipe, features) &&
+           !encounter->catches &&
+           (!(features & FEATURE_HISTORY) || media_material(encounter->plan.site.media, 0) == NO_INDEX);
+}
+
+/* `step->found` is what path_arrive found. If the step then `continues`, `path` is its next segment. */
+KERNEL void path_depart(const KernelScene *scene, const Frame *frame, Path *path, const Encounter *encounter,
+                        PathStep *step, uint32_t features) {
+    PathVertex vertex = vertex_create(scene, &encounter->plan, features);
+    Sampler sampler = path_sampler(frame, path, path_bounce(path->heading));
     float open = 0.0f;
-    if (frame->light_roots && vertex_has_spread(&vertex))
-        step->has_shadow = path_sample_light(scene, frame, path, &vertex, sampler, &step->shadow, &open, features);
+    step->has_shadow =
+        path_cast_shadow(scene, frame, path, &vertex, encounter->light, sampler, &step->shadow, &open, features);
     step->continues = path_scatter(frame, path, &vertex, sampler, features);
+    if (!(features & FEATURE_GROUND) || !encounter->catches)
+        return;
     /* The same two rays with nothing in their way, so that open ground has no noise. */
-    if (catches && step->continues)
-        open += luminance(found_in_the_open(scene, frame, path, features));
-    if (catches)
-        step->found.radiance.z = open;
+    step->found.radiance.z =
+        open + (step->continues ? luminance(found_in_the_open(scene, frame, path, features)) : 0.0f);
 }

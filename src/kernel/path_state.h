@@ -103,7 +103,7 @@ typedef struct ShadowRay {
 typedef struct PathStep {
     Contribution found; /* What the segment itself reached. */
     ShadowRay shadow;
-    bool has_shadow, continues;
+    LaneBool has_shadow, continues;
 } PathStep;
 
 enum {

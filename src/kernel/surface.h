@@ -80,12 +80,27 @@ KERNEL float color_channel_mix(uint16_t a, uint16_t b, uint16_t c, Vec2 uv) {
     return saturate(((float)a + uv.x * (float)(b - a) + uv.y * (float)(c - a)) / 65535.0f);
 }
 
-KERNEL MaterialInputs triangle_inputs(const Geometry *geometry, Triangle corners, uint32_t flags, Vec2 uv,
+/* A hit, and what has been read for it. */
+typedef struct HitTriangle {
+    Hit hit;
+    Triangle corners;
+    Vertex a, b, c;
+} HitTriangle;
+
+KERNEL HitTriangle hit_triangle(const Geometry *geometry, Hit hit) {
+    Triangle corners = LOAD(&geometry->triangles[hit.triangle]);
+    HitTriangle triangle = {hit, corners, LOAD(&geometry->vertices[corners.a]), LOAD(&geometry->vertices[corners.b]),
+                            LOAD(&geometry->vertices[corners.c])};
+    return triangle;
+}
+
+KERNEL MaterialInputs triangle_inputs(const Geometry *geometry, const HitTriangle *triangle, uint32_t flags,
                                       uint32_t features) {
+    Triangle corners = triangle->corners;
+    Vec2 uv = vec2(triangle->hit.u, triangle->hit.v);
     MaterialInputs inputs = material_inputs_none();
     if (features & FEATURE_TEXTURES)
-        inputs.uv = uv_mix(LOAD(&geometry->vertices[corners.a]).uv, LOAD(&geometry->vertices[corners.b]).uv,
-                           LOAD(&geometry->vertices[corners.c]).uv, uv);
+        inputs.uv = uv_mix(triangle->a.uv, triangle->b.uv, triangle->c.uv, uv);
     if ((features & FEATURE_RARE) && (flags & INSTANCE_EXTRAS)) {
         VertexExtra a = LOAD(&geometry->extras[corners.a]), b = LOAD(&geometry->extras[corners.b]);
         VertexExtra c = LOAD(&geometry->extras[corners.c]);
@@ -100,7 +115,8 @@ KERNEL MaterialInputs triangle_inputs(const Geometry *geometry, Triangle corners
 
 /* For those who need a hit's textures and nothing else. */
 KERNEL MaterialInputs hit_inputs(const Geometry *geometry, Hit hit, uint32_t flags, uint32_t features) {
-    return triangle_inputs(geometry, LOAD(&geometry->triangles[hit.triangle]), flags, vec2(hit.u, hit.v), features);
+    HitTriangle triangle = hit_triangle(geometry, hit);
+    return triangle_inputs(geometry, &triangle, flags, features);
 }
 
 /* A unit vector at each corner of a triangle. */
@@ -136,17 +152,19 @@ KERNEL float triangle_bulge(const Vertex *a, const Vertex *b, const Vertex *c, V
     return vec3_dot(heights, vec3(1.0f - uv.x - uv.y, uv.x, uv.y));
 }
 
-KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hit hit, uint32_t features) {
-    Triangle corners = LOAD(&geometry->triangles[hit.triangle]);
-    Vertex a = LOAD(&geometry->vertices[corners.a]), b = LOAD(&geometry->vertices[corners.b]);
-    Vertex c = LOAD(&geometry->vertices[corners.c]);
-    Vec2 uv = vec2(hit.u, hit.v);
+/* Sets the rest, given the flags. It reads `geometry` only for a shared mesh and for extras. */
+KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, const HitTriangle *triangle,
+                                  uint32_t features) {
+    Vertex a = triangle->a, b = triangle->b, c = triangle->c;
+    Vec2 uv = vec2(triangle->hit.u, triangle->hit.v);
     surface->point = triangle_point(a.position, b.position, c.position, uv);
-    surface->inputs = triangle_inputs(geometry, corners, surface->flags, uv, features);
+    surface->inputs = triangle_inputs(geometry, triangle, surface->flags, features);
 
-    const Instance *instance = &geometry->instances[hit.instance];
+    const Instance *instance = &geometry->instances[triangle->hit.instance];
     bool shared = (features & FEATURE_INSTANCES) && (surface->flags & INSTANCE_SHARED);
     float handedness = a.bitangent_sign;
+    surface->tangent = vec3_all(0.0f);
+    surface->bulge = 0.0f;
     if (surface->flags & INSTANCE_NORMALS)
         surface->bulge = triangle_bulge(&a, &b, &c, surface->point.position, uv);
     if (shared) {
@@ -170,23 +188,27 @@ KERNEL void surface_from_triangle(Surface *surface, const Geometry *geometry, Hi
     surface->shading_normal = vec3_facing(normal, surface->point.normal);
 }
 
+/* Sets the flags, the material and the light. */
+KERNEL void surface_name(Surface *surface, const Geometry *geometry, Hit hit, uint32_t features) {
+    Instance head = LOAD(&geometry->instances[hit.instance]);
+    surface->flags = head.flags;
+    surface->material = head.material;
+    bool has_one_light = head.first_light == NO_INDEX || ((features & FEATURE_SHAPES) && (head.flags & INSTANCE_SHAPE));
+    surface->light = head.first_light + (has_one_light ? 0 : hit.triangle - head.first_triangle);
+}
+
 KERNEL Surface surface_at(const Geometry *geometry, Hit hit, uint32_t features) {
-    const Instance *instance = &geometry->instances[hit.instance];
-    Instance head = LOAD(instance);
     Surface surface;
-    surface.flags = head.flags;
-    surface.material = head.material;
-    surface.light = head.first_light;
-    surface.tangent = surface.bitangent = vec3_all(0.0f);
-    surface.bulge = 0.0f;
-    if ((features & FEATURE_SHAPES) && (head.flags & INSTANCE_SHAPE)) {
-        surface.point = shape_surface_point(instance, head.flags, hit);
+    surface_name(&surface, geometry, hit, features);
+    if ((features & FEATURE_SHAPES) && (surface.flags & INSTANCE_SHAPE)) {
+        surface.point = shape_surface_point(&geometry->instances[hit.instance], surface.flags, hit);
         surface.shading_normal = surface.point.normal;
+        surface.tangent = surface.bitangent = vec3_all(0.0f);
+        surface.bulge = 0.0f;
         surface.inputs = material_inputs_none();
     } else {
-        surface_from_triangle(&surface, geometry, hit, features);
-        if (head.first_light != NO_INDEX)
-            surface.light += hit.triangle - head.first_triangle;
+        HitTriangle triangle = hit_triangle(geometry, hit);
+        surface_from_triangle(&surface, geometry, &triangle, features);
     }
     return surface;
 }

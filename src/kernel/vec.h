@@ -190,6 +190,9 @@ KERNEL Vec3 vec3_normalize(Vec3 v) {
 
 /* For vectors that may be zero, or too long or short to square. */
 KERNEL Vec3 vec3_normalize_or(Vec3 v, Vec3 fallback) {
+    float square_length = vec3_dot(v, v);
+    if (square_length > 1e-30f && square_length < 1e30f)
+        return vec3_normalize(v);
     float size = vec3_largest(vec3_abs(v));
     return size > 1e-37f && size < 1e37f ? vec3_normalize(vec3_scale(v, 1.0f / size)) : fallback;
 }

@@ -16,22 +16,39 @@ typedef struct Arrival {
     bool front;
 } Arrival;
 
-typedef struct PathVertex {
+/* Where a path is. */
+typedef struct Site {
     SurfacePoint point; /* Its normal is turned to the side that the path came from. */
     float bulge;        /* How far the smooth surface stands out on that side. */
-    bool transmits;
     Basis frame;
-    Bsdf bsdf;
     Media media, media_beyond; /* On that side, and on the other. */
+} Site;
+
+/* All that has to be read from the scene to make a vertex. */
+typedef struct VertexPlan {
+    Site site;
+    BsdfRecipe recipe;
+    FacetAlbedo albedo;
+} VertexPlan;
+
+typedef struct PathVertex {
+    Site site;
+    Bsdf bsdf;
+    bool transmits;
 } PathVertex;
 
-KERNEL Arrival arrival_at(const KernelScene *scene, Hit hit, Vec3 direction, uint32_t features) {
+KERNEL Arrival arrival_on(const KernelScene *scene, const Surface *surface, Vec3 direction, uint32_t features) {
     Arrival arrival;
-    arrival.surface = surface_at(&scene->geometry, hit, features);
+    arrival.surface = *surface;
     arrival.values = material_values(&scene->materials[arrival.surface.material], &arrival.surface.inputs, features);
     arrival.wo = vec3_negate(direction);
     arrival.front = vec3_dot(arrival.surface.point.normal, direction) < 0.0f;
     return arrival;
+}
+
+KERNEL Arrival arrival_at(const KernelScene *scene, Hit hit, Vec3 direction, uint32_t features) {
+    Surface surface = surface_at(&scene->geometry, hit, features);
+    return arrival_on(scene, &surface, direction, features);
 }
 
 /* The radiance that leaves toward the path, before light linking and MIS. */
@@ -65,7 +82,7 @@ KERNEL BsdfRecipe arrival_recipe(const KernelScene *scene, bool conserving, cons
     recipe.values = arrival->values;
     recipe.layers = material_layers(material, arrival->values.flags, &arrival->surface.inputs, features);
     recipe.spectrum = vec3_all(1.0f);
-    recipe.conserving = !(features & FEATURE_RARE) || conserving;
+    recipe.conserving = conserving;
 
     bool reflects = !material_is_lambertian(&recipe.values) || (used & (FEATURE_SHEEN | FEATURE_TRANSLUCENCY));
     *shading = basis_about(arrival_normal(arrival, material, SLOT_NORMAL, reflects, features));
@@ -88,60 +105,57 @@ KERNEL Vec3 arrival_straight_through(const KernelScene *scene, const Arrival *ar
     BsdfRecipe recipe = arrival_recipe(scene, true, arrival, &shading, features);
     recipe.values.flags &= ~(uint32_t)MATERIAL_SOLID; /* This and the next tell the compiler what it can leave out. */
     recipe.values.roughness = 0.0f;
-    Bsdf bsdf = bsdf_create(&recipe, scene->albedo, features);
+    Bsdf bsdf = bsdf_create(&recipe, facet_albedo(&recipe, scene->albedo, features), scene->albedo, features);
     return ggx_is_smooth(bsdf.facets.alpha) ? facet_response(&bsdf.facets, bsdf.wo.z, features).transmitted
                                             : vec3_all(0.0f);
 }
 
-KERNEL PathVertex vertex_create(const KernelScene *scene, const Frame *frame, const Path *path, const Arrival *arrival,
-                                uint32_t features) {
+KERNEL void vertex_plan(const KernelScene *scene, const Frame *frame, const Path *path, const Arrival *arrival,
+                        VertexPlan *plan, uint32_t features) {
     const Surface *surface = &arrival->surface;
-    PathVertex vertex;
+    Site *site = &plan->site;
     float side = arrival->front ? 1.0f : -1.0f;
-    vertex.point = surface->point;
-    vertex.point.normal = vec3_scale(surface->point.normal, side);
-    vertex.bulge = float_max(surface->bulge * side, 0.0f);
+    site->point = surface->point;
+    site->point.normal = vec3_scale(surface->point.normal, side);
+    site->bulge = float_max(surface->bulge * side, 0.0f);
 
-    BsdfRecipe recipe = arrival_recipe(scene, frame->conserving, arrival, &vertex.frame, features);
-    vertex.media = vertex.media_beyond = path->history.media;
-    if ((features & FEATURE_TRANSMISSION) && (recipe.values.flags & MATERIAL_SOLID))
-        vertex.media_beyond = boundary_meet(scene, frame, path, surface->material, arrival->front, &recipe, features);
-    vertex.bsdf = bsdf_create(&recipe, scene->albedo, features);
+    plan->recipe = arrival_recipe(scene, frame->conserving, arrival, &site->frame, features);
+    site->media = site->media_beyond = path->history.media;
+    if ((features & FEATURE_TRANSMISSION) && (plan->recipe.values.flags & MATERIAL_SOLID))
+        site->media_beyond =
+            boundary_meet(scene, frame, path, surface->material, arrival->front, &plan->recipe, features);
+    plan->albedo = facet_albedo(&plan->recipe, scene->albedo, features);
+}
+
+KERNEL PathVertex vertex_create(const KernelScene *scene, const VertexPlan *plan, uint32_t features) {
+    PathVertex vertex;
+    vertex.site = plan->site;
+    vertex.bsdf = bsdf_create(&plan->recipe, plan->albedo, scene->albedo, features);
     vertex.transmits = bsdf_transmits(&vertex.bsdf, features);
     return vertex;
 }
 
 /* ---- Scattering ---- */
 
-/* Whether any light sample can score, and whether one from under the shading normal's horizon can. */
-KERNEL bool vertex_has_spread(const PathVertex *vertex) {
-    return bsdf_has_spread(&vertex->bsdf);
-}
-
-KERNEL bool vertex_spreads_through(const PathVertex *vertex, uint32_t features) {
-    const Bsdf *bsdf = &vertex->bsdf;
-    return bsdf_spreads_through(bsdf, features) || (bsdf_has_coat(bsdf, features) && bsdf->coat.normal.z < 0.99999f);
-}
-
 KERNEL bool vertex_dips(const PathVertex *vertex, Vec3 direction) {
-    return vec3_dot(direction, vertex->point.normal) < 0.0f;
+    return vec3_dot(direction, vertex->site.point.normal) < 0.0f;
 }
 
 KERNEL bool vertex_crosses(const PathVertex *vertex, Vec3 direction) {
-    return vertex->transmits && vertex_dips(vertex, direction) && vec3_dot(direction, vertex->frame.z) < 0.0f;
+    return vertex->transmits && vertex_dips(vertex, direction) && vec3_dot(direction, vertex->site.frame.z) < 0.0f;
 }
 
 /* For a light sample. It is black where the surface is sure to shadow itself. */
 KERNEL BsdfValue vertex_eval(const PathVertex *vertex, Vec3 direction, uint32_t features) {
-    if (vertex->bulge == 0.0f && vertex_dips(vertex, direction) && !vertex_crosses(vertex, direction))
+    if (vertex->site.bulge == 0.0f && vertex_dips(vertex, direction) && !vertex_crosses(vertex, direction))
         return bsdf_value_none();
-    return bsdf_eval(&vertex->bsdf, basis_to_local(vertex->frame, direction), features);
+    return bsdf_eval(&vertex->bsdf, basis_to_local(vertex->site.frame, direction), features);
 }
 
 /* The sample's direction is in world space. */
 KERNEL BsdfSample vertex_sample(const PathVertex *vertex, Sampler sampler, uint32_t features) {
     BsdfSample sample = bsdf_sample(&vertex->bsdf, unit_square(sampler_pair(sampler, DIMENSION_SCATTER)), features);
-    sample.wi = vec3_normalize(basis_to_world(vertex->frame, sample.wi));
+    sample.wi = vec3_normalize(basis_to_world(vertex->site.frame, sample.wi));
     return sample;
 }
 
@@ -149,12 +163,12 @@ KERNEL BsdfSample vertex_sample(const PathVertex *vertex, Sampler sampler, uint3
  * starts above the smooth one. That takes the steps out of a shadow's edge (Hanika 2021, "Hacking the Shadow
  * Terminator"), and moves no other ray. */
 KERNEL Vec3 vertex_departure(const PathVertex *vertex, Vec3 direction) {
-    float height = vertex->point.clearance + (vertex_dips(vertex, direction) ? vertex->bulge : 0.0f);
-    return vec3_add_scaled(vertex->point.position, vertex->point.normal,
-                           vertex_crosses(vertex, direction) ? -vertex->point.clearance : height);
+    float height = vertex->site.point.clearance + (vertex_dips(vertex, direction) ? vertex->site.bulge : 0.0f);
+    return vec3_add_scaled(vertex->site.point.position, vertex->site.point.normal,
+                           vertex_crosses(vertex, direction) ? -vertex->site.point.clearance : height);
 }
 
 /* What it is then inside. */
 KERNEL Media vertex_media(const PathVertex *vertex, Vec3 direction) {
-    return vertex_crosses(vertex, direction) ? vertex->media_beyond : vertex->media;
+    return vertex_crosses(vertex, direction) ? vertex->site.media_beyond : vertex->site.media;
 }

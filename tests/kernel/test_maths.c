@@ -42,6 +42,16 @@ static void angles_match_the_library(void **state) {
     assert_near(angle_of(0, 0), 0, 0);
 }
 
+static void points_of_a_circle_are_accurate(void **state) {
+    (void)state;
+    for (int i = 0; i <= 100000; i++) {
+        float turns = (float)i / 100000;
+        Vec2 point = circle_point(1, turns);
+        assert_near(point.x, -cos(2 * M_PI * turns), 4e-7);
+        assert_near(point.y, -sin(2 * M_PI * turns), 4e-7);
+    }
+}
+
 static void vectors_of_any_size_normalize(void **state) {
     (void)state;
     for (int exponent = -35; exponent <= 35; exponent += 5) {
@@ -140,6 +150,7 @@ static void disks_and_triangles_are_even(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(points_of_a_circle_are_accurate),
         cmocka_unit_test(differences_of_products_survive_cancellation),
         cmocka_unit_test(angles_match_the_library),
         cmocka_unit_test(vectors_of_any_size_normalize),

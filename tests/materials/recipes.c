@@ -25,7 +25,7 @@ BsdfRecipe recipe_of(const Kind *kind, float roughness, Vec3 wo) {
 }
 
 Bsdf make_bsdf(const BsdfRecipe *recipe) {
-    return bsdf_create(recipe, &albedo_tables, FEATURE_ALL);
+    return bsdf_create(recipe, facet_albedo(recipe, &albedo_tables, FEATURE_ALL), &albedo_tables, FEATURE_ALL);
 }
 
 BsdfValue evaluate(const Bsdf *bsdf, Vec3 wi) {

@@ -82,6 +82,36 @@ static void batches_and_their_order_change_nothing(void **state) {
     session_close(session);
 }
 
+/* Which of two such faces Embree reports depends on the rays that travel together. */
+static void faces_in_one_place_look_the_same_under_any_schedule(void **state) {
+    (void)state;
+    Scene *doubled = new_scene();
+    doubled->width = 45;
+    doubled->height = 37;
+    for (uint32_t i = 0; i < 6; i++) {
+        uint32_t material = add_material(doubled, glowing((float)i, 0.8f));
+        Point centre = {i % 2 ? 0.5 : -0.5, 0, 0};
+        add_instance(doubled, add_sphere_mesh(doubled, 8, 4u << i / 2), material, placed(centre, 1));
+        add_instance(doubled, add_quad_mesh(doubled), material, facing((Point){0, 0, -0.5}, (Point){0, 0, 1}, 2 + i));
+    }
+    set_camera(doubled, (Point){0, 0, 3}, (Point){0}, 45);
+    finish_scene(doubled);
+    fluence_renderer_options options = device_under_test();
+    options.threads = 1;
+    Session whole = session_open(options, doubled);
+    float *expected = session_render(whole, USUAL);
+    options.threads = 3;
+    Session split = session_open(options, doubled);
+    /* Measuring noise ends a batch at each doubling. */
+    fluence_frame_options frame = {
+        .samples = USUAL.samples, .layers = FLUENCE_LAYER_ERROR, .no_compaction = true, .sort_by_material = true};
+    assert_renders(split, frame, expected);
+    test_free(expected);
+    session_close(split);
+    session_close(whole);
+    fluence_scene_destroy(doubled);
+}
+
 static bool stop_at_once(void *last, const fluence_progress *progress) {
     *(fluence_progress *)last = *progress;
     return false;
@@ -267,6 +297,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(schedules_change_nothing),
         cmocka_unit_test(batches_and_their_order_change_nothing),
+        cmocka_unit_test(faces_in_one_place_look_the_same_under_any_schedule),
         cmocka_unit_test(stopping_keeps_the_samples_so_far),
         cmocka_unit_test(earlier_scenes_and_frames_leave_no_trace),
         cmocka_unit_test(two_renderers_work_side_by_side),

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    PATHS_A_TASK = 4 * WAVE_SIZE,
+    PACKETS_A_TASK = 2 * WAVE_PACKETS
 };
 
 typedef struct CpuDevice {
@@ -78,7 +78,7 @@ static bool begin_frame(Device *device, const Frame *frame, Schedule schedule, u
     return true;
 }
 
-static bool render_pixels(void *context, size_t begin, size_t end, uint32_t worker) {
+static bool render_patches(void *context, size_t begin, size_t end, uint32_t worker) {
     CpuDevice *cpu = context;
     wave_render(&cpu->waves[worker], &cpu->job, (uint32_t)begin, (uint32_t)end);
     return !schedule_is_cancelled(&cpu->job.schedule);
@@ -105,8 +105,9 @@ static bool render(Device *device, uint32_t first_sample, uint32_t sample_count,
     CpuDevice *cpu = (CpuDevice *)device;
     cpu->job.first_sample = first_sample;
     cpu->job.sample_count = sample_count;
-    if (!parallel_for(cpu->threads, device->active_pixels, uint_max(PATHS_A_TASK / sample_count, 1), render_pixels,
-                      cpu))
+    cpu->job.active_pixels = device->active_pixels / cpu->frame.view_count;
+    size_t patches = (size_t)cpu->frame.view_count * wave_patches_a_view(&cpu->job);
+    if (!parallel_for(cpu->threads, patches, uint_max(PACKETS_A_TASK / sample_count, 1), render_patches, cpu))
         return fail_as_cancelled(report);
     for (uint32_t i = 0; i < cpu->threads; i++)
         collect_tally(cpu, &cpu->waves[i].tally, tally);
@@ -217,7 +218,7 @@ Device *cpu_open(const fluence_renderer_options *options, Report *report) {
                          .id = "cpu",
                          .tracer = options->tracer == FLUENCE_TRACER_AUTO ? FLUENCE_TRACER_EMBREE : options->tracer,
                          .default_samples = 64,
-                         .first_batch_paths = 8 * PATHS_A_TASK * options->threads,
+                         .first_batch_paths = 32 * WAVE_SIZE * options->threads,
                          .flatten_budget = 1 << 20};
     name_device(cpu->base.name, sizeof cpu->base.name, cpu->threads);
     return &cpu->base;

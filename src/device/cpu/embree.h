@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "kernel/ray.h"
+#include "device/cpu/packet.h"
 
 typedef struct Embree Embree;
 
@@ -11,5 +11,7 @@ Embree *embree_create(const KernelScene *scene, uint32_t threads, Report *report
 void embree_destroy(Embree *embree);
 
 Hit embree_closest(const Embree *embree, const Ray *ray);
+/* Which of two faces in one place a ray hits may depend on the other rays of its packet. */
+void embree_closest_of_packet(const Embree *embree, const Packet *packet, Hit hits[PACKET_SIZE]);
 /* The colour channels that stay clear. */
-uint32_t embree_shadow(const Embree *embree, const Ray *ray);
+void embree_shadows_of_packet(const Embree *embree, const Packet *packet, uint32_t clear[PACKET_SIZE]);

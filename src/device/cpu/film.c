@@ -43,7 +43,7 @@ uint64_t cpu_measure_noise(const Film *film, uint32_t samples, uint32_t threads)
 uint32_t cpu_retire_pixels(const WaveJob *job, NoiseGoal goal, uint32_t *ranks) {
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < film_pixel_count(&job->film.layout); rank++)
-        if (noise_decide(&job->film.noise[pixel_index(job->frame, pixel_of_rank(job->frame, rank))], goal))
+        if (noise_decide(&job->film.noise[pixel_index(job->frame, wave_pixel(job, rank))], goal))
             ranks[count++] = rank;
     return count;
 }

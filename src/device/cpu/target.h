@@ -5,6 +5,9 @@
 
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define FOR_EACH_PROCESSOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+/* Before a loop over the lanes of a packet. */
+#define IN_VECTORS _Pragma("omp simd simdlen(16)")
 #else
 #define FOR_EACH_PROCESSOR
+#define IN_VECTORS
 #endif

@@ -31,9 +31,22 @@ Hit cpu_trace_closest(const CpuTracer *tracer, Ray *ray) {
     return tracer->embree ? embree_closest(tracer->embree, ray) : trace_by_kernel(tracer, ray, false);
 }
 
-uint32_t cpu_trace_shadow(const CpuTracer *tracer, Ray *ray) {
-    if (tracer->embree)
-        return embree_shadow(tracer->embree, ray);
-    trace_by_kernel(tracer, ray, true);
-    return ray->clear;
+void cpu_trace_packet(const CpuTracer *tracer, Packet *packet, Hit hits[PACKET_SIZE]) {
+    if (tracer->embree) {
+        embree_closest_of_packet(tracer->embree, packet, hits);
+        return;
+    }
+    FOR_EACH_LANE(lane, packet->lanes)
+        hits[lane] = trace_by_kernel(tracer, &packet->rays[lane], false);
+}
+
+void cpu_trace_shadows(const CpuTracer *tracer, Packet *packet, uint32_t clear[PACKET_SIZE]) {
+    if (tracer->embree) {
+        embree_shadows_of_packet(tracer->embree, packet, clear);
+        return;
+    }
+    FOR_EACH_LANE(lane, packet->lanes) {
+        trace_by_kernel(tracer, &packet->rays[lane], true);
+        clear[lane] = packet->rays[lane].clear;
+    }
 }

@@ -19,5 +19,8 @@ bool cpu_tracer_build(CpuTracer *tracer, fluence_tracer kind, const KernelScene 
 void cpu_tracer_release(CpuTracer *tracer);
 
 Hit cpu_trace_closest(const CpuTracer *tracer, Ray *ray);
+/* These take a packet with at least one ray. A ray's result may depend on the others, so for the same picture however
+ * it is split, the same rays must always travel together. */
+void cpu_trace_packet(const CpuTracer *tracer, Packet *packet, Hit hits[PACKET_SIZE]);
 /* The colour channels that stay clear. */
-uint32_t cpu_trace_shadow(const CpuTracer *tracer, Ray *ray);
+void cpu_trace_shadows(const CpuTracer *tracer, Packet *packet, uint32_t clear[PACKET_SIZE]);

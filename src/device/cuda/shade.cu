@@ -19,6 +19,19 @@ static __device__ __forceinline__ bool load_path(const Wavefront &wavefront, uin
     return path->start.pixel != PATH_FINISHED;
 }
 
+template <uint32_t Features>
+static __device__ __forceinline__ void take_step(const KernelScene *scene, const Frame *frame, Path *path, Hit hit,
+                                                 PathStep *step) {
+    if (hit.instance == NO_INDEX) {
+        step->found = escape_found(scene, frame, path, Features);
+        return;
+    }
+    Surface surface = surface_at(&scene->geometry, hit, Features);
+    Encounter encounter;
+    if (path_arrive(scene, frame, path, hit, &surface, &encounter, &step->found, Features))
+        path_depart(scene, frame, path, &encounter, step, Features);
+}
+
 // Of amounts up to FILM_SMALL, in two parts that the warp's 32-bit adder can hold.
 static __device__ __forceinline__ FilmSum warp_sum(FilmSum amount) {
     namespace groups = cooperative_groups;
@@ -73,7 +86,7 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT_BLOCKS<Features>)
     if (slot != NO_INDEX) {
         Hit hit = stream_in(&wavefront.hits[slot]);
         if (load_path<Features>(wavefront, slot, &path))
-            path_step(&wavefront.scene, &wavefront.frame, &path, hit, &step, Features);
+            take_step<Features>(&wavefront.scene, &wavefront.frame, &path, hit, &step);
     }
     deposit_together(wavefront, step.found);
 
