@@ -4,10 +4,19 @@ include(GNUInstallDirs)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 
+# Left to change a search path at installation, CMake ends the one in the build folder with an empty entry. That is the
+# working folder, from which a download's libraries would then run.
+function(set_search_path target folder path component)
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON
+                                             INSTALL_RPATH "${CMAKE_BUILD_RPATH};${PROJECT_BINARY_DIR};${path}")
+  install(CODE "cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${folder}]] $<TARGET_FILE_NAME:${target}> OUTPUT_VARIABLE file)
+                file(RPATH_SET FILE \"\$ENV{DESTDIR}\${file}\" NEW_RPATH [[${path}]])" COMPONENT ${component})
+endfunction()
+
 function(install_program target component)
   if(TARGET ${target})
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
     install(TARGETS ${target} RUNTIME COMPONENT ${component})
+    set_search_path(${target} ${CMAKE_INSTALL_BINDIR} $ORIGIN/${bin_to_lib} ${component})
     add_dependencies(installable ${target})
   endif()
 endfunction()
@@ -27,10 +36,10 @@ install(FILES ${manual}/fluence.fish DESTINATION ${share}/fish/vendor_completion
 install(FILES README.md DESTINATION ${share}/doc/fluence COMPONENT docs)
 install(DIRECTORY docs examples DESTINATION ${share}/doc/fluence COMPONENT docs)
 
-set_target_properties(fluence_shared PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS fluence_shared EXPORT Fluence
         LIBRARY COMPONENT library NAMELINK_COMPONENT development
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+set_search_path(fluence_shared ${CMAKE_INSTALL_LIBDIR} $ORIGIN library)
 install(DIRECTORY include/fluence TYPE INCLUDE COMPONENT development)
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Fluence)
