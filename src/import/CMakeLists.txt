@@ -2,7 +2,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET spng libdeflate libjpeg libwebp)
 pkg_check_modules(EXR_CODEC REQUIRED IMPORTED_TARGET OpenEXR)
 
-add_library(fluence_json STATIC json.c json_extent.c sweep.c)
+add_library(fluence_json STATIC json.c skim.c sweep.c)
 target_link_libraries(fluence_json PUBLIC fluence_base PkgConfig::JANSSON)
 
 add_library(fluence_image STATIC image.c png_filters.c png_stream.c png_truecolor.c)

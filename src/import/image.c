@@ -27,6 +27,7 @@ enum {
 
 typedef struct Decoding {
     Bytes file;
+    size_t file_size; /* More than `file` holds, where only the header is read. */
     SceneImage image;
     char *problem;
     Arena *arena; /* NULL to stop at the size. */
@@ -48,9 +49,9 @@ static uint8_t *allocate_texels(Decoding *decoding, SceneImage shape, uint64_t t
                  shape.height, FLUENCE_MAX_IMAGE_SIDE);
         return NULL;
     }
-    if ((uint64_t)shape.width * shape.height / texels_per_byte > decoding->file.size) {
+    if ((uint64_t)shape.width * shape.height / texels_per_byte > decoding->file_size) {
         snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "its %zu bytes cannot hold the %ux%u that it declares",
-                 decoding->file.size, shape.width, shape.height);
+                 decoding->file_size, shape.width, shape.height);
         return NULL;
     }
     decoding->image = shape;
@@ -244,7 +245,7 @@ static bool decode_by_mark(Decoding *decoding) {
 
 bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report) {
     problem[0] = '\0';
-    Decoding decoding = {.file = file, .problem = problem, .arena = arena, .report = report};
+    Decoding decoding = {file, file.size, .problem = problem, .arena = arena, .report = report};
     errno = 0; /* The decoders report a lack of memory as damage, which would only be a warning. */
     bool ok = decode_by_mark(&decoding);
     if (!ok && errno == ENOMEM)
@@ -253,9 +254,9 @@ bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE
     return ok;
 }
 
-uint64_t image_texel_count(Bytes file) {
+uint64_t image_texel_count(Bytes head, size_t file_size) {
     char problem[IMAGE_PROBLEM_SIZE];
-    Decoding decoding = {.file = file, .problem = problem};
+    Decoding decoding = {head, file_size, .problem = problem};
     decode_by_mark(&decoding);
     return (uint64_t)decoding.image.width * decoding.image.height;
 }

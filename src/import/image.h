@@ -13,5 +13,6 @@ enum {
  * threads. */
 bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report);
 
-/* From the header alone. 0 for an image that image_decode refuses at its header. */
-uint64_t image_texel_count(Bytes file);
+/* From the header alone, which `head` holds of a file of `file_size` bytes. 0 for an image that image_decode refuses at
+ * its header. */
+uint64_t image_texel_count(Bytes head, size_t file_size);

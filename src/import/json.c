@@ -1,8 +1,8 @@
 #include "import/json.h"
 
 #include "base/text.h"
-#include "import/json_extent.h"
 #include "import/marks.h"
+#include "import/skim.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -55,13 +55,12 @@ static bool has_room_to_parse(Bytes text) {
 }
 
 json_t *json_parse(Bytes text, bool is_mapped, const char *path, Report *report) {
-    bool is_within_limits = json_check_extent(text, sweep_begin(text, is_mapped), path, report);
+    bool is_within_limits = skim_check(text, sweep_begin(text, is_mapped), path, report);
     return is_within_limits ? json_parse_checked(text, path, report) : NULL;
 }
 
 json_t *json_parse_checked(Bytes text, const char *path, Report *report) {
-    if (bytes_have_mark(text, 0, "\xef\xbb\xbf"))
-        text = (Bytes){text.data + 3, text.size - 3};
+    text = (Bytes){text.data + json_mark_size(text), text.size - json_mark_size(text)};
     json_error_t error;
     bool has_room = has_room_to_parse(text);
     errno = 0; /* Jansson reports a lack of memory as bad syntax. */

@@ -8,7 +8,7 @@
 /* Skips a byte-order mark and reads every number as a real. NULL, with the line and the cause reported under `path`,
  * on a syntax error or past a limit. Release the result with json_decref. `is_mapped` is as for sweep_begin. */
 json_t *json_parse(Bytes text, bool is_mapped, const char *path, Report *report);
-/* The same for text that json_check_extent has passed. */
+/* The same for text that has been skimmed to its end. */
 json_t *json_parse_checked(Bytes text, const char *path, Report *report);
 
 /* The same for a whole file. On success `text` stays mapped, for the caller to unmap. */

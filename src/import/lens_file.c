@@ -1,9 +1,11 @@
 #include "import/lens_file.h"
 
 #include "import/json.h"
+#include "import/limits.h"
 #include "import/shipped_lenses.h"
 #include "import/typed_json.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -142,7 +144,13 @@ static bool read_file(const char *path, Prescription *lens, Report *report) {
     if (!path_has_extension(path, ".json"))
         return report_fail(report, "%s: a lens must be a .json file", path);
     JsonSource source = {.path = path, .report = report};
-    bool ok = read_tree(&source, json_parse_file(path, &source.text, report), lens);
+    int error = file_map(path, &source.text);
+    if (error)
+        return report_fail(report, "%s: %s", path, strerror(error));
+    bool ok = source.text.size <= MAX_LENS_BYTES
+                  ? read_tree(&source, json_parse(source.text, true, path, report), lens)
+                  : report_fail(report, "%s: its %zu bytes are past a lens's limit of %" PRIu64, path, source.text.size,
+                                MAX_LENS_BYTES);
     file_unmap(&source.text);
     return ok;
 }

@@ -4,8 +4,11 @@
 #include <stdint.h>
 
 #define MAX_JSON_BYTES (UINT64_C(1) << 30)
-#define MAX_JSON_ITEMS (UINT64_C(1) << 22)      /* Of one array or object: nodes, accessors, camera frames. */
-#define MAX_JSON_CONTAINERS (UINT64_C(1) << 25) /* Jansson spends over 200 bytes on an empty object. */
+#define MAX_JSON_ITEMS (UINT64_C(1) << 22)  /* Of one array or object: nodes, accessors, camera frames. */
+#define MAX_JSON_VALUES (UINT64_C(1) << 25) /* Keys included. */
+
+#define MAX_MESHES (UINT64_C(1) << 20)
+#define MAX_IMAGES (UINT64_C(1) << 15)
 
 /* These are totals for a glTF, or for an assembly of them. */
 #define MAX_INSTANCES (UINT64_C(1) << 27)
@@ -22,6 +25,7 @@
 /* No bytes in the file vouch for the count of an accessor that has no view. */
 #define MAX_IMPLICIT_COUNT (UINT64_C(1) << 24)
 
+#define MAX_LENS_BYTES (UINT64_C(1) << 20)
 #define MAX_MAP_TEXELS (UINT64_C(1) << 29) /* The widest lat-long map. */
 #define MAX_EXR_CHANNELS 256
 #define MAX_JPEG_SCANS 256 /* Each is a pass over the whole image, and encoders write about ten. */

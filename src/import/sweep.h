@@ -13,5 +13,7 @@ typedef struct Sweep {
 
 /* `is_mapped` promises that `text` lies in what file_map gave. Any other memory is left alone. */
 Sweep sweep_begin(Bytes text, bool is_mapped);
+/* Another pass over the same text. */
+Sweep sweep_from(Sweep sweep, const uint8_t *place);
 /* What lies before `place` has been passed. It stays readable, at the cost of a page fault. */
 void sweep_advance(Sweep *sweep, const uint8_t *place);

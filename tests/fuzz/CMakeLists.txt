@@ -3,7 +3,8 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 add_library(fuzz_targets OBJECT mutate.c mutate_json.c promises.c stand_ins.c targets.c)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fuzz_targets PUBLIC fluence_render PkgConfig::XXHASH PkgConfig::ZLIB)
-target_link_options(fuzz_targets INTERFACE LINKER:--wrap=arena_allocate,--wrap=file_map,--wrap=file_unmap,--wrap=background_start)
+target_link_options(fuzz_targets INTERFACE LINKER:--wrap=arena_allocate,--wrap=file_map,--wrap=file_unmap,--wrap=background_start
+                                           LINKER:--wrap=memory_drop_mapped)
 
 add_library(fuzz_seeds STATIC gltf_seeds.c seeds.c)
 target_compile_definitions(fuzz_seeds PRIVATE TYPED_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")

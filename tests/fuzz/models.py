@@ -9,6 +9,7 @@ from array import array
 from typing import NamedTuple
 
 BYTE, INTEGER, FLOAT = 5121, 5125, 5126
+IDLE_NODE = b',{"name":"part","matrix":[0.5,0,0,0,0,0.5,0,0,0,0,0.5,0,12.345678,-0.12345678,1.2345678,1]}'
 RENDER = ["--device", "cpu", "--threads", "1", "--res", "8x8", "--spp", "1", "-o", "out.png"]
 
 # A child's peak memory starts at its parent's, so a small process stands between.
@@ -43,6 +44,8 @@ def render(name, *flags, sky="1,1,1"):
 
 class Model:
     """Starts as one triangle, in accessor 0 and mesh 0, and one node that draws it."""
+
+    idle_nodes = 0  # Added after its own, to make the JSON large.
 
     def __init__(self):
         self.blob = bytearray()
@@ -86,7 +89,10 @@ class Model:
 
     def render(self, *flags, **options):
         self.root["buffers"] = [{"byteLength": len(self.blob)}]
-        text = json.dumps(self.root, separators=(",", ":")).encode()
+        nodes = self.root.pop("nodes")
+        text = json.dumps({**self.root, "nodes": nodes}, separators=(",", ":")).encode()
+        self.root["nodes"] = nodes
+        text = text.removesuffix(b"]}") + IDLE_NODE * self.idle_nodes + b"]}"
         text += b" " * (-len(text) % 4)
         chunks = (
             struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(self.blob), b"BIN") + self.blob

@@ -2,6 +2,7 @@
 """A file past each limit must be refused with its cause. Prints what each refusal cost."""
 
 import argparse
+import base64
 import contextlib
 import os
 import random
@@ -19,12 +20,14 @@ CASES = []
 PARSER = argparse.ArgumentParser(description=__doc__)
 PARSER.add_argument("program", type=lambda path: Path(path).resolve())
 PARSER.add_argument("--mebibytes", type=int, default=256, help="of the huge texts; the limit is 1024")
+PARSER.add_argument("--idle-nodes", type=int, default=200_000, help="added to each model; the limit is about 1.5 million")
 PARSER.add_argument("--most-megabytes", type=float, default=200, help="that a refusal may take")
 OPTIONS = PARSER.parse_args()
 
 
-def refused(name, cause):
-    return lambda make: CASES.append((name, cause, make))
+def refused(name, cause, is_parsed=False):
+    """A cause that shows only once the JSON is parsed is tried without idle nodes."""
+    return lambda make: CASES.append((name, cause, is_parsed, make))
 
 
 def repeated(item, count):
@@ -60,7 +63,7 @@ def _():
     return Model().render("--camera-file", frames)
 
 
-@refused("Arrays and objects", "arrays and objects are past the limit of 33554432")
+@refused("Keys and values", "keys and values are past the limit of 33554432")
 def _():
     return gltf_text(b'"extras":' + repeated(repeated(b"{}", MOST_ITEMS), 8))
 
@@ -92,20 +95,53 @@ def _():
 
 @refused("Nesting, after huge lists of digits", "nested too deeply")
 def _():
-    return huge(b'"extras":[', repeated(b"0", 2**10) + b",", TOO_DEEP)
+    return huge(b'"extras":[', repeated(b"1" * 40, 2**10) + b",", TOO_DEEP)
 
 
 @refused("Nesting, after huge lists of uneven objects", "nested too deeply")
 def _():
     """Nearly as many as are allowed, and of lengths that a branch predictor cannot learn."""
     letters = random.Random(1).choices(range(25), k=2**18)
-    return huge(b'"extras":[', b"[%b]," % b",".join(b'{"%b":[]}' % (b"a" * (45 + n)) for n in letters), TOO_DEEP)
+    return huge(b'"extras":[', b"[%b]," % b",".join(b'{"%b":[]}' % (b"a" * (90 + n)) for n in letters), TOO_DEEP)
 
 
 @refused("Numbers of accessors, after a huge data URI", "numbers are past the limit of 4294967296")
 def _():
     accessors = repeated(b'{"type":"MAT4","count":%d}' % MOST_IMPLICIT, 17)
     return huge(DATA_URI, b"AAAA", b'"}],"accessors":%b}' % accessors)
+
+
+INSTANCE_BOMB = b'{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}},' * 9
+BOMB_PARTS = b'"accessors":[{"type":"VEC3","count":%d}%%b],"meshes":[{"primitives":[{}]}%%b]' % MOST_IMPLICIT
+
+
+@refused("Instances, after the longest lists", "instances are past the limit")
+def _():
+    many = repeated(b"{}", MOST_ITEMS - 9)
+    return gltf_text(
+        BOMB_PARTS % (b"," + many[1:-1], b',{"primitives":[]}' * (2**20 - 1))
+        + b',"buffers":%b,"bufferViews":%b,"images":[{"bufferView":0}],' % (repeated(b'{"uri":0}', MOST_ITEMS), many)
+        + b'"nodes":[%b' % INSTANCE_BOMB
+        + many[1:]
+    )
+
+
+@refused("Instances, after huge lists of uneven nodes", "instances are past the limit")
+def _():
+    """Nearly as many values as are allowed, written to be slow to read."""
+    sizes = random.Random(1).choices(range(25), k=2**16)
+    nodes = b"".join(b'{"%b":"%b","mesh":0.0,"scale":[1,2]},' % (b"a" * n, b"b" * (240 + n)) for n in sizes)
+    return huge(BOMB_PARTS % (b"", b"") + b',"nodes":[' + INSTANCE_BOMB, nodes, b"{}]}")
+
+
+@refused("Meshes", "1048577 meshes are past the limit")
+def _():
+    return gltf_text(b'"meshes":' + repeated(b"{}", 2**20 + 1))
+
+
+@refused("Images", "32769 images are past the limit")
+def _():
+    return gltf_text(b'"images":' + repeated(b"{}", 2**15 + 1))
 
 
 @refused("A GLB's chunk of 3 GiB of zeros", "3221225472 bytes of JSON are past the limit")
@@ -115,9 +151,14 @@ def _():
     return render("model.glb")
 
 
-@refused("Lens surfaces", "expected 2 to 64 surfaces, found 65")
+@refused("Lens surfaces", "expected 2 to 64 surfaces, found 65", is_parsed=True)
 def _():
     return lens(65)
+
+
+@refused("A lens file", "bytes are past a lens's limit of 1048576", is_parsed=True)
+def _():
+    return lens(2**20)
 
 
 # ---- Geometry ----
@@ -134,13 +175,6 @@ def instanced(copies):
 def _():
     model = instanced(MOST_IMPLICIT)
     model.root["nodes"] *= 9
-    return model.render()
-
-
-@refused("GPU instances, among 200,000 nodes", "instances are past the limit")
-def _():
-    model = instanced(MOST_IMPLICIT)
-    model.root["nodes"] = model.root["nodes"] * 9 + [{"mesh": 0, "translation": [i, 0.5, 0.25]} for i in range(200_000)]
     return model.render()
 
 
@@ -194,7 +228,7 @@ def _():
     return model.render()
 
 
-@refused("An accessor with no data", "too many for an accessor with no bufferView")
+@refused("An accessor with no data", "too many for an accessor with no bufferView", is_parsed=True)
 def _():
     model = Model()
     model.primitive["attributes"]["POSITION"] = model.accessor("VEC3", MOST_IMPLICIT + 1)
@@ -217,7 +251,7 @@ def _():
     return model.render()
 
 
-@refused("More sparse entries than elements", "sparse: it replaces 4 of only 3 elements")
+@refused("More sparse entries than elements", "sparse: it replaces 4 of only 3 elements", is_parsed=True)
 def _():
     model = Model()
     view = {"bufferView": model.view(bytes(48))}
@@ -242,7 +276,7 @@ def meshopt(count, view_count):
     return model.render()
 
 
-@refused("A meshopt stream", "its 36 bytes cannot hold the 4294967296 that it declares")
+@refused("A meshopt stream", "its 36 bytes cannot hold the 4294967296 that it declares", is_parsed=True)
 def _():
     return meshopt(2**24, 1)
 
@@ -263,12 +297,12 @@ def draco(method, counts, declared=3):
 VARINT_2_28 = b"\x80\x80\x80\x80\x01"
 
 
-@refused("A sequential Draco stream", "268435456 triangles or vertices are far more than")
+@refused("A sequential Draco stream", "268435456 triangles or vertices are far more than", is_parsed=True)
 def _():
     return draco(0, b"\1" + VARINT_2_28)
 
 
-@refused("An edgebreaker Draco stream", "268435456 triangles or vertices are far more than")
+@refused("An edgebreaker Draco stream", "268435456 triangles or vertices are far more than", is_parsed=True)
 def _():
     return draco(1, b"\0\3" + VARINT_2_28)
 
@@ -281,12 +315,12 @@ def _():
 # ---- Images. One that cannot be had is a warning, unless --strict. ----
 
 
-@refused("A side of a PNG", "it is 32769x1, and the limit is 32768")
+@refused("A side of a PNG", "it is 32769x1, and the limit is 32768", is_parsed=True)
 def _():
     return painted(png(32769, 1, bytes(32769 * 3 + 1)), "--strict")
 
 
-@refused("A PNG stream", "cannot hold the 32768x32768")
+@refused("A PNG stream", "cannot hold the 32768x32768", is_parsed=True)
 def _():
     return painted(png(32768, 32768, bytes(1000)), "--strict")
 
@@ -301,12 +335,12 @@ def progressive_jpeg(side, scan_count):
     return b"\xff\xd8" + frame + scan * scan_count + b"\xff\xd9"
 
 
-@refused("A JPEG stream", "cannot hold the 32768x32768")
+@refused("A JPEG stream", "cannot hold the 32768x32768", is_parsed=True)
 def _():
     return painted(progressive_jpeg(32768, 1), "--strict")
 
 
-@refused("Scans of a JPEG", "its scans are past the limit of 256")
+@refused("Scans of a JPEG", "its scans are past the limit of 256", is_parsed=True)
 def _():
     return painted(progressive_jpeg(8192, 257), "--strict")
 
@@ -323,7 +357,21 @@ def _():
     return model.render()
 
 
-@refused("Roughness maps made from one glossiness map", "images: 8858370048 texels are past the limit")
+@refused("Many image files", "texels are past the limit")
+def _():
+    write("a.png", png(1024, 512, random.Random(1).randbytes(100)))
+    model = Model()
+    model.root["images"] = [{"uri": "a.png"}] * 2**15
+    return model.render()
+
+
+@refused("Many images in one huge data URI", "8858370048 texels are past the limit")
+def _():
+    view = b'"bufferViews":[{"buffer":0,"byteOffset":4,"byteLength":64}],"images":%b,' % repeated(b'{"bufferView":0}', 33)
+    return huge(view + DATA_URI + base64.b64encode((bytes(4) + largest_webp()).ljust(90)), b"AAAA", b'"}]}')
+
+
+@refused("Roughness maps made from one glossiness map", "images: 8858370048 texels are past the limit", is_parsed=True)
 def _():
     model = Model()
     glossy = {"specularGlossinessTexture": model.texture(model.view(largest_webp()))}
@@ -334,7 +382,7 @@ def _():
     return model.render()
 
 
-@refused("A Radiance sky", "32768x16385, which is past the limit of 536870912 texels")
+@refused("A Radiance sky", "32768x16385, which is past the limit of 536870912 texels", is_parsed=True)
 def _():
     return Model().render(sky=write("sky.hdr", b"#?RADIANCE\n\n-Y 16385 +X 32768\n"))
 
@@ -353,17 +401,17 @@ def exr(width=1, height=1, channel_count=1, tile_side=None):
     )
 
 
-@refused("The data window of an EXR", "its data window is 1x268435456, which is past the limit")
+@refused("The data window of an EXR", "its data window is 1x268435456, which is past the limit", is_parsed=True)
 def _():
     return exr(height=2**28)
 
 
-@refused("A tile of an EXR", "a tile is 30000x30000, which is past the limit")
+@refused("A tile of an EXR", "a tile is 30000x30000, which is past the limit", is_parsed=True)
 def _():
     return exr(tile_side=30000)
 
 
-@refused("Channels of an EXR", "its channels are past the limit of 256")
+@refused("Channels of an EXR", "its channels are past the limit of 256", is_parsed=True)
 def _():
     return exr(width=32768, channel_count=257)
 
@@ -371,7 +419,8 @@ def _():
 def main():
     failures = []
     print("| Past the limit | CPU seconds | Peak MB |\n|---|---|---|")
-    for name, cause, make in CASES:
+    for name, cause, is_parsed, make in CASES:
+        Model.idle_nodes = 0 if is_parsed else OPTIONS.idle_nodes
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             done = run(OPTIONS.program, make())
         print(f"| {name} | {done.seconds:.2f} | {done.megabytes:.0f} |", flush=True)

@@ -1,5 +1,6 @@
 #include "fuzz/stand_ins.h"
 
+#include "base/memory.h"
 #include "base/threads.h"
 
 #include <errno.h>
@@ -29,6 +30,7 @@ __typeof__(file_map) __real_file_map, __wrap_file_map;
 __typeof__(file_unmap) __real_file_unmap, __wrap_file_unmap;
 __typeof__(arena_allocate) __real_arena_allocate, __wrap_arena_allocate;
 __typeof__(background_start) __wrap_background_start;
+__typeof__(memory_drop_mapped) __wrap_memory_drop_mapped;
 
 int __wrap_file_map(const char *path, Bytes *file) {
     if (strncmp(path_name(path), INPUT_STEM ".", strlen(INPUT_STEM ".")) == 0)
@@ -43,6 +45,11 @@ void __wrap_file_unmap(Bytes *file) {
     if (file->size)
         free((void *)file->data);
     *file = (Bytes){0};
+}
+
+/* A copy has no file to come back from. */
+void __wrap_memory_drop_mapped(Bytes part) {
+    (void)part;
 }
 
 /* An input within the limits may ask for gigabytes. Here it meets a lack of memory, which must be an error too. */

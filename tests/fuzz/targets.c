@@ -4,6 +4,7 @@
 #include "fuzz/promises.h"
 #include "fuzz/stand_ins.h"
 #include "import/environment.h"
+#include "import/gltf/gltf.h"
 #include "import/image.h"
 #include "import/lens_file.h"
 #include "prepare/frame.h"
@@ -60,6 +61,12 @@ static bool use_scene(const Scene *scene, fluence_renderer *renderer, Report *re
     return renderer ? render(renderer, scene, &SMALL_FRAME, report) : prepare(scene, report);
 }
 
+static void promise_all_was_counted(const char *path, const Scene *scene, bool has_ground, Report *report) {
+    double declared = 0;
+    PROMISE(!path_has_extension(path, ".gltf") || (gltf_count_instances(path, &(GltfOptions){0}, &declared, report) &&
+                                                   scene->instance_count <= declared + has_ground));
+}
+
 static bool parse_scene(const char *path, fluence_scene_options options, fluence_renderer *renderer, Report *report) {
     options.threads = 1;
     options.ground = one_in(8);
@@ -69,6 +76,8 @@ static bool parse_scene(const char *path, fluence_scene_options options, fluence
     options.has_time = one_in(2);
     options.time = 0.25;
     Scene *scene = fluence_scene_load(path, &options, report);
+    if (scene)
+        promise_all_was_counted(path, scene, options.ground, report);
     bool ok =
         scene && (!options.animated || fluence_scene_pose(scene, 1.5, report)) && use_scene(scene, renderer, report);
     fluence_scene_destroy(scene);
@@ -178,7 +187,7 @@ static bool parse_image(fluence_renderer *renderer, Report *report) {
     char problem[IMAGE_PROBLEM_SIZE];
     bool ok = image_decode(file, &image, problem, &arena, report) || report_fail(report, "%s", problem);
     if (ok)
-        PROMISE(image.texels && image_texel_count(file) == (uint64_t)image.width * image.height);
+        PROMISE(image.texels && image_texel_count(file, file.size) == (uint64_t)image.width * image.height);
     arena_release(&arena);
     file_unmap(&file);
     return ok;

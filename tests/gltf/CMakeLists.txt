@@ -8,7 +8,7 @@ target_link_libraries(gltf_test_model PUBLIC fluence_gltf fluence_json_read PkgC
                                              PkgConfig::GLTF_TEST_ENCODERS meshoptimizer::meshoptimizer)
 target_link_libraries(gltf_test_model PUBLIC fluence_image $<TARGET_NAME_IF_EXISTS:KTX::ktx>)
 
-foreach(topic files geometry materials nodes poses sharing)
+foreach(topic demand files geometry materials nodes poses sharing)
   fluence_test(gltf_${topic} SOURCES test_${topic}.c LIBRARIES gltf_test_model)
 endforeach()
 target_link_libraries(test_gltf_materials PRIVATE fluence_prepare)

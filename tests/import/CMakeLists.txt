@@ -5,4 +5,4 @@ fluence_test(image SOURCES test_image.c LIBRARIES fluence_image PkgConfig::IMAGE
 fluence_test(environment_files SOURCES test_environment.c exr_samples.cpp LIBRARIES fluence_import PkgConfig::MAP_WRITERS)
 fluence_test(scene_json SOURCES test_scene_json.c LIBRARIES fluence_import)
 fluence_test(scene_load SOURCES test_load.c LIBRARIES fluence_import)
-fluence_test(json_extent SOURCES test_json_extent.c LIBRARIES fluence_json)
+fluence_test(skim SOURCES test_skim.c LIBRARIES fluence_json)

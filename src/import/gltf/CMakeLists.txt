@@ -12,7 +12,13 @@ add_library(
   base64.c
   buffer.c
   container.c
-  demand.c
+  demand/accessors.c
+  demand/animations.c
+  demand/demand.c
+  demand/images.c
+  demand/meshes.c
+  demand/nodes.c
+  demand/outline.c
   document.c
   draco.cpp
   extensions.c

@@ -1,7 +1,10 @@
 #include "import/gltf/animation.h"
 
 #include "import/gltf/accessor.h"
+#include "import/skim.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
 typedef enum Interpolation {
@@ -126,16 +129,18 @@ static json_t *sample(const Curve *curve, const char *key, double time) {
 static size_t decimal_index(const char *token) {
     char *end = NULL;
     size_t index = strtoul(token, &end, 10);
-    return *end ? SIZE_MAX : index;
+    return *end || !isdigit((unsigned char)*token) ? SIZE_MAX : index;
 }
 
-/* Nothing in these can be animated, and the limits have already been checked against them. */
+/* None of these can be animated, and the limits have already been checked against them. A skim reads no longer text. */
 static bool is_fixed(const char *pointer) {
-    static const char *const LISTS[] = {"/accessors", "/animations", "/buffer", "/images"};
-    for (size_t i = 0; i < sizeof LISTS / sizeof *LISTS; i++)
-        if (strncmp(pointer, LISTS[i], strlen(LISTS[i])) == 0)
-            return true;
-    return false;
+    static const char *const PATTERNS[] = {
+        "/accessors*",           "/animations*",  "/buffer*",      "/images*",
+        "/meshes/*/primitives*", "/nodes/*/mesh", "/nodes/*/skin", "/nodes/*/EXT_mesh_gpu_instancing*"};
+    bool fixed = strlen(pointer) >= SKIM_TEXT_SIZE;
+    for (size_t i = 0; !fixed && i < sizeof PATTERNS / sizeof *PATTERNS; i++)
+        fixed = fnmatch(PATTERNS[i], pointer, 0) == 0;
+    return fixed;
 }
 
 /* No property that can be animated has a name that a JSON pointer would escape. */

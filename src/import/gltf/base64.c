@@ -1,6 +1,7 @@
 #include "import/gltf/base64.h"
 
 #include "base/text.h"
+#include "import/marks.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -16,39 +17,34 @@ enum {
 static const char OPENING[] = "\"data:", HEADER_END[] = ";base64,";
 
 /* What comes before the next quotation mark. Empty if there is none, or after an escape of JSON's or a URI's kind. */
-static Bytes plain_string(Bytes text, Sweep *sweep, const uint8_t *start) {
-    const uint8_t *end = text.data + text.size;
-    for (const uint8_t *at = start; at < end;) {
-        sweep_advance(sweep, at);
-        size_t size = end - at < SWEEP_STRIDE ? (size_t)(end - at) : SWEEP_STRIDE;
-        const uint8_t *quote = memchr(at, '"', size);
-        size = quote ? (size_t)(quote - at) : size;
-        if (memchr(at, '\\', size) || memchr(at, '%', size))
-            break;
-        if (quote)
-            return (Bytes){start, (size_t)(quote - start)};
-        at += size;
-    }
-    return (Bytes){0};
+static Bytes plain_string(Bytes text, const uint8_t *start) {
+    const uint8_t *quote = memchr(start, '"', (size_t)(text.data + text.size - start));
+    size_t size = quote ? (size_t)(quote - start) : 0;
+    return (Bytes){start, memchr(start, '\\', size) || memchr(start, '%', size) ? 0 : size};
 }
 
-/* The digits of the data URI whose string opens at `quote`. Empty if it is short or has escapes. */
-static Bytes plain_run(Bytes text, Sweep *sweep, const uint8_t *quote) {
-    if (quote > text.data && quote[-1] == '\\')
-        return (Bytes){0};
-    Bytes uri = plain_string(text, sweep, quote + 1);
-    const uint8_t *mark = uri.size < LONG_RUN ? NULL : memmem(uri.data, LONGEST_HEADER, HEADER_END, strlen(HEADER_END));
-    if (!mark)
+Bytes base64_digits(Bytes uri) {
+    size_t header_size = uri.size < LONGEST_HEADER ? uri.size : LONGEST_HEADER;
+    const uint8_t *mark = memmem(uri.data, header_size, HEADER_END, strlen(HEADER_END));
+    if (!mark || !bytes_have_mark(uri, 0, OPENING + 1))
         return (Bytes){0};
     const uint8_t *digits = mark + strlen(HEADER_END);
     return (Bytes){digits, (size_t)(uri.data + uri.size - digits)};
 }
 
-Bytes base64_lift(Bytes text, Sweep sweep, LiftedRuns *lifted, Arena *arena, Report *report) {
+/* The digits of the data URI whose string opens at `quote`. Empty if it is short or has escapes. */
+static Bytes plain_run(Bytes text, const uint8_t *quote) {
+    if (quote > text.data && quote[-1] == '\\')
+        return (Bytes){0};
+    Bytes uri = plain_string(text, quote + 1);
+    return uri.size < LONG_RUN ? (Bytes){0} : base64_digits(uri);
+}
+
+Bytes base64_lift(Bytes text, LiftedRuns *lifted, Arena *arena, Report *report) {
     const uint8_t *copied = text.data, *next = text.data, *end = text.data + text.size;
     uint8_t *copy = NULL, *out = NULL;
     while ((next = memmem(next, (size_t)(end - next), OPENING, strlen(OPENING)))) {
-        Bytes run = plain_run(text, &sweep, next++);
+        Bytes run = plain_run(text, next++);
         if (!run.size)
             continue;
         if (!copy) {

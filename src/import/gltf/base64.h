@@ -2,15 +2,18 @@
  * can be decoded, so long runs are kept from the parser. */
 #pragma once
 
-#include "import/sweep.h"
+#include "base/file.h"
 
 typedef struct LiftedRuns {
     Bytes *runs; /* In the original text. */
     size_t count;
 } LiftedRuns;
 
+/* What follows the header of a data URI in base64. Empty for any other URI. */
+Bytes base64_digits(Bytes uri);
+
 /* A copy of JSON text in which each long run of base64 gives way to a short reference. NULL data when out of memory. */
-Bytes base64_lift(Bytes text, Sweep sweep, LiftedRuns *lifted, Arena *arena, Report *report);
+Bytes base64_lift(Bytes text, LiftedRuns *lifted, Arena *arena, Report *report);
 /* The run that `data` refers to, or else `data` itself, which a zero byte must follow. Each run is given once, so that
  * a file that spells out references cannot multiply it. Safe to call from many threads. */
 Bytes base64_take(LiftedRuns *lifted, Bytes data);

@@ -1,7 +1,7 @@
 #include "import/gltf/container.h"
 
+#include "import/gltf/demand/demand.h"
 #include "import/json.h"
-#include "import/json_extent.h"
 #include "import/marks.h"
 
 enum {
@@ -68,23 +68,22 @@ static bool check_version(const Document *document) {
     return document_ok(document);
 }
 
-bool container_open(Document *document) {
+bool container_open(Document *document, Bytes *text) {
     document->root = json_root(&document->source, NULL);
     document->file = document->options->contents;
     document->in_memory = document->file.data != NULL;
     int error = document->in_memory ? 0 : file_map(document->source.path, &document->file);
     if (error)
         return json_fail(document->root, "cannot be read: %s", strerror(error));
-    Bytes text = {0};
-    if (!find_text(document, &text))
-        return false;
-    Sweep sweep = sweep_begin(text, !document->in_memory);
-    if (!json_check_extent(text, sweep, document->source.path, document->source.report))
-        return false;
+    *text = (Bytes){0};
+    return find_text(document, text) && demand_check_text(document, *text, sweep_begin(*text, !document->in_memory));
+}
+
+bool container_parse(Document *document, Bytes text) {
     /* Some exporters pad a GLB's chunk with zeros in place of spaces. */
     while (text.data != document->file.data && text.size && text.data[text.size - 1] == 0)
         text.size--;
-    text = base64_lift(text, sweep, &document->lifted, &document->cache, document->source.report);
+    text = base64_lift(text, &document->lifted, &document->cache, document->source.report);
     if (!text.data)
         return false;
     document->root.value = json_parse_checked(text, document->source.path, document->source.report);

@@ -25,6 +25,7 @@ typedef struct Document {
     bool in_memory;     /* The caller owns `file`. */
     LiftedRuns lifted;  /* Of its JSON. */
     Bytes binary_chunk; /* A GLB's. Its data is NULL if there is none. */
+    struct Demand *demand;
     /* Filled on first use, so that what the scene does not draw is never read. */
     struct Buffer *buffers;
     uint32_t buffer_count;

@@ -16,7 +16,7 @@ bool node_reshapes_mesh(Json node);
 /* Once for the file. */
 bool rigid_meshes_create(Document *document);
 
-/* Finds the primitives to decode, and asks for their materials. The tree has passed demand_check_nodes. */
+/* Finds the primitives to decode, and asks for their materials. The tree has passed demand_check_memory. */
 bool geometry_plan(Geometry *geometry, Document *document, const NodeTree *tree, Materials *materials);
 /* Decodes one of them. Safe to call from many threads. */
 bool geometry_decode(Geometry *geometry, uint32_t job);

@@ -3,7 +3,7 @@
 #include "import/gltf/animation.h"
 #include "import/gltf/buffer.h"
 #include "import/gltf/container.h"
-#include "import/gltf/demand.h"
+#include "import/gltf/demand/demand.h"
 #include "import/gltf/extensions.h"
 #include "import/gltf/fixtures.h"
 #include "import/gltf/geometry.h"
@@ -39,7 +39,8 @@ static bool read_contents(Document *document, const NodeTree *tree) {
 }
 
 static bool open_document(Document *document) {
-    return container_open(document) && extensions_check(document) && demand_check_file(document) &&
+    Bytes text;
+    return container_open(document, &text) && container_parse(document, text) && extensions_check(document) &&
            uri_list_inputs(document) && buffers_create(document) && accessors_create(document) &&
            image_slots_create(document) && rigid_meshes_create(document);
 }
@@ -69,7 +70,7 @@ static bool read_all_names(Document *document) {
 
 static bool read_pose(Document *document, GltfHints *hints) {
     NodeTree tree;
-    return animation_apply(document) && nodes_read(document, &tree) && demand_check_nodes(document, &tree) &&
+    return animation_apply(document) && nodes_read(document, &tree) && demand_check_memory(document, &tree) &&
            fixtures_read(document, &tree) && (!hints || hints_read(document, hints)) &&
            read_contents(document, &tree) && read_all_names(document);
 }
@@ -92,6 +93,16 @@ bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfH
         *options->kept = document;
     else
         gltf_close(document);
+    return ok;
+}
+
+bool gltf_count_instances(const char *path, const GltfOptions *options, double *count, Report *report) {
+    Document document = {.source = {path, report}, .options = options};
+    Bytes text;
+    bool ok = container_open(&document, &text);
+    *count = ok ? demand_instances(&document) : 0;
+    container_close(&document);
+    arena_release(&document.cache);
     return ok;
 }
 

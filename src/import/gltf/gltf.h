@@ -46,5 +46,7 @@ typedef struct GltfHints {
  * which the caller releases on failure too. Cameras are in depth-first order of their nodes. A file with nothing to
  * draw is no error here. With NULL `hints`, extras.pbrt is ignored. */
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report);
+/* Holds a file against the limits without loading it, and gives the instances of all its nodes. */
+bool gltf_count_instances(const char *path, const GltfOptions *options, double *count, Report *report);
 /* Does nothing to NULL. */
 void gltf_close(GltfFile *file);

@@ -1,7 +1,7 @@
 #include "import/gltf/texture.h"
 
 #include "import/gltf/buffer.h"
-#include "import/gltf/demand.h"
+#include "import/gltf/demand/outline.h"
 #include "import/gltf/uri.h"
 #include "import/image.h"
 #include "import/limits.h"
@@ -135,7 +135,7 @@ static bool measure_range(void *context, size_t begin, size_t end, uint32_t work
         ImageUse *use = &images->uses[images->wanted[job]];
         Resource resource = {0};
         use->found = open_image(images->document, wanted_image(images, job), &resource);
-        use->texel_count = use->found ? image_texel_count(resource.bytes) : 0;
+        use->texel_count = use->found ? image_texel_count(resource.bytes, resource.bytes.size) : 0;
         use->file = resource.mapped ? (Bytes){0} : resource.bytes;
         resource_close(&resource);
     }
@@ -151,7 +151,7 @@ bool images_open(Images *images) {
         texel_count += (double)use->texel_count * (1 + use->requested_count);
         use->requested_count = 0;
     }
-    return demand_within(document_list(images->document, "images"), texel_count, MAX_TEXELS, "texels");
+    return list_within(images->document, LIST_IMAGES, texel_count, MAX_TEXELS, "texels");
 }
 
 bool images_decode(Images *images, uint32_t job) {

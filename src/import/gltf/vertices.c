@@ -1,7 +1,6 @@
 #include "import/gltf/vertices.h"
 
 #include "import/gltf/buffer.h"
-#include "import/gltf/demand.h"
 
 /* Encoders split and merge vertices, and do not always correct the accessors. */
 enum {
@@ -29,13 +28,22 @@ static bool has_normalized_attribute(const Vertices *vertices) {
     return false;
 }
 
+static double stated_count(const Vertices *vertices, const json_t *reference) {
+    const json_t *accessor = list_peek(document_list(vertices->document, "accessors").value, reference);
+    double count = json_number_value(json_object_get(accessor, "count"));
+    return count >= 0 && count <= UINT32_MAX ? count : 0;
+}
+
 static bool open_draco(Vertices *vertices, Json draco) {
     Bytes bytes;
     size_t stride = 0;
     if (!buffer_view_read(vertices->document, json_member(draco, "bufferView"), &bytes, &stride))
         return false;
     char problem[DRACO_PROBLEM_SIZE];
-    double most = DRACO_SLACK_FACTOR * demand_of_primitive(vertices->document, vertices->primitive.value) + DRACO_SLACK;
+    const json_t *positions = json_object_get(json_member(vertices->primitive, "attributes").value, "POSITION");
+    const json_t *indices = json_member(vertices->primitive, "indices").value;
+    double most =
+        DRACO_SLACK_FACTOR * fmax(stated_count(vertices, positions), stated_count(vertices, indices)) + DRACO_SLACK;
     vertices->draco = draco_decode(bytes.data, bytes.size, (uint64_t)most, has_normalized_attribute(vertices), problem);
     if (!vertices->draco)
         return json_fail(draco, "the compressed data cannot be decoded: %s", problem);
