@@ -5,30 +5,40 @@ frame = fluence.render("model.glb", spp=64)
 
 from __future__ import annotations
 
-import importlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
 from ._calls import FluenceError, FluenceWarning, decode
 from ._native import LAYER_BITS, library
-from ._options import FrameOptions, Given, Progress, RendererOptions, RenderOptions, SceneOptions, frame_struct
-from ._values import StrPath
-from .renderer import Device, Renderer, devices
-from .scene import Scene
-from .sky import Sky
+from .renderer import Renderer
 
+# A GPU takes a quarter of a second to start. So until a Renderer is made, nothing is imported that can wait for then:
+# not NumPy, not threading and not typing.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from typing_extensions import Unpack
 
+    from ._options import Progress, RenderOptions
+    from ._values import StrPath
     from .arrays import Material, Mesh, Texture
     from .camera import Camera
     from .frame import Frame, Stats, TracedCamera, Views
-    from .scene import Source
+    from .hardware import Device, devices
+    from .scene import Scene, Source
+    from .sky import Sky
 else:
-    # These need NumPy or dataclasses, whose import can wait until the device is starting and the scene is loading.
-    _LATER = {"arrays": "Material Mesh Texture", "camera": "Camera", "frame": "Frame Stats TracedCamera Views"}
+    _LATER = {
+        "_options": "Progress",
+        "arrays": "Material Mesh Texture",
+        "camera": "Camera",
+        "frame": "Frame Stats TracedCamera Views",
+        "hardware": "Device devices",
+        "scene": "Scene",
+        "sky": "Sky",
+    }
 
     def __getattr__(name: str) -> object:
+        import importlib
+
         for module, names in _LATER.items():
             if name in names.split():
                 return getattr(importlib.import_module(f".{module}", __name__), name)
@@ -69,15 +79,21 @@ def render(
     **options: Unpack[RenderOptions],
 ) -> Frame:
     """Loads a scene and renders one frame of it. For more than one, keep a Scene and a Renderer."""
-    if isinstance(layers := options.get("layers"), Iterable) and not isinstance(layers, str):
-        options["layers"] = list(layers)  # They are read twice.
-    given = Given(options, RenderOptions)
-    loading, frame = given.only(SceneOptions), given.only(FrameOptions)
-    if isinstance(source, Scene) and (unused := loading.keys() - RendererOptions.__annotations__.keys()):
-        raise TypeError(f"the scene is loaded already; give {', '.join(sorted(unused))} to fluence.Scene")
-    if frame_struct(given).layers & LAYER_BITS["uv"]:
-        loading["keep_uvs"] = True
+    of_device = {name: value for name, value in options.items() if name in Renderer.__init__.__annotations__}
     # The renderer comes first, so that the GPU starts while the scene loads.
-    with Renderer(**given.only(RendererOptions)) as renderer:
+    with Renderer(**of_device) as renderer:  # type: ignore[arg-type]
+        from collections.abc import Iterable
+
+        from ._options import FrameOptions, Given, RenderOptions, SceneOptions, frame_struct
+        from .scene import Scene
+
+        if isinstance(layers := options.get("layers"), Iterable) and not isinstance(layers, str):
+            options["layers"] = list(layers)  # They are read twice.
+        given = Given(options, RenderOptions)
+        loading = given.only(SceneOptions)
+        if isinstance(source, Scene) and (unused := loading.keys() - of_device.keys()):
+            raise TypeError(f"the scene is loaded already; give {', '.join(sorted(unused))} to fluence.Scene")
+        if frame_struct(given).layers & LAYER_BITS["uv"]:
+            loading["keep_uvs"] = True
         scene = source if isinstance(source, Scene) else Scene(source, **loading)
-        return renderer.render(scene, camera, out=out, **frame)
+        return renderer.render(scene, camera, out=out, **given.only(FrameOptions))

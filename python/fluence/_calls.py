@@ -1,17 +1,20 @@
 """Calls into the library: its reports become exceptions and warnings, and Ctrl-C does not wait for it."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 import sys
-import threading
-import warnings
-from collections.abc import Callable
-from types import FrameType
-from typing import Any, NoReturn, TypeVar
 
 from ._native import ENUMS, library
 
-T = TypeVar("T")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+    from typing import Any, NoReturn, TypeVar
+
+    T = TypeVar("T")
 
 
 class FluenceError(RuntimeError):
@@ -46,7 +49,7 @@ class _Process:
 class Handle:
     """Owns a C object, which lasts while any thread holds this, and keeps alive another that the object needs."""
 
-    def __init__(self, pointer: int, destroy: Callable[[int], None], needs: "Handle | None" = None) -> None:
+    def __init__(self, pointer: int, destroy: Callable[[int], None], needs: Handle | None = None) -> None:
         self.pointer, self._destroy, self._needs, self._process = pointer, destroy, needs, os.getpid()
 
     def close(self, this_process: Callable[[], int] = os.getpid) -> None:
@@ -103,6 +106,8 @@ class Call:
         self.cancelled.value = 1
 
     def run(self, work: Callable[[], T]) -> T:
+        import threading
+
         results: list[T] = []
         done = threading.Event()
 
@@ -130,6 +135,8 @@ class Call:
         return results.pop()
 
     def _pass_on_messages(self) -> None:
+        import warnings
+
         for index in range(library.fluence_report_message_count(self._report.pointer)):
             message = library.fluence_report_message(self._report.pointer, index)
             if message.kind == ENUMS[""]["note"]:

@@ -1,5 +1,7 @@
 """The C API, declared for ctypes under its own names. A test holds each declaration here to the headers."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 from ctypes import (
@@ -16,7 +18,10 @@ from ctypes import (
     c_uint64,
     c_void_p,
 )
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 NO_TEXTURE = 0xFFFFFFFF
 MAX_IMAGE_SIDE = 32768

@@ -9,6 +9,8 @@ from . import _native
 from ._values import StrPath, choice, name_or_index, number, numbers, positive, text, texts, whole
 from .sky import Sky
 
+Tracer = Literal["auto", "optix", "wide", "embree", "brute"]
+
 
 class Progress(NamedTuple):
     samples_done: int
@@ -40,7 +42,7 @@ class SceneOptions(CommonOptions, total=False):
 
 class RendererOptions(CommonOptions, total=False):
     device: str | None
-    tracer: Literal["auto", "optix", "wide", "embree", "brute"] | None
+    tracer: Tracer | None
     max_memory: int | None
 
 
@@ -130,24 +132,6 @@ def scene_struct(given: Given) -> Any:
         keep_uvs=given.switch("keep_uvs"),
         normalize=given.switch("normalize"),
         threads=given.read("threads", whole),
-    )
-
-
-def _device(name: str, value: Any) -> tuple[int, int]:
-    kind, _, index = str(value).partition(":")
-    if kind == "cuda" and index.isdecimal():
-        return choice(name, kind, "device"), whole(name, int(index), 0)
-    return choice(name, value, "device"), 0
-
-
-def renderer_struct(given: Given) -> Any:
-    device, index = given.read("device", _device, default=(0, 0))
-    return _native.RendererOptions(
-        device=device,
-        device_index=index,
-        tracer=given.read("tracer", choice, "tracer"),
-        threads=given.read("threads", whole),
-        max_memory=given.read("max_memory", whole, 1, 2**64 - 1),
     )
 
 

@@ -1,11 +1,15 @@
 """Python values to C ones. ctypes would wrap integers, cut strings at a zero byte and pad short arrays, silently."""
 
-import operator
+from __future__ import annotations
+
 import os
-from collections.abc import Mapping, Sized
-from typing import Any
 
 from ._native import ENUMS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
 
 StrPath = str | os.PathLike[str]
 
@@ -13,9 +17,10 @@ StrPath = str | os.PathLike[str]
 def whole(name: str, value: Any, low: int = 1, high: int = 0xFFFFFFFF) -> int:
     if not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {value!r}")
-    if not low <= operator.index(value) <= high:
+    integer: int = value.__index__()
+    if not low <= integer <= high:
         raise ValueError(f"{name} must be from {low} to {high}, not {value}")
-    return operator.index(value)
+    return integer
 
 
 def number(name: str, value: Any) -> float:
@@ -56,7 +61,7 @@ def choice(name: str, value: Any, choices: str | Mapping[str, int]) -> int:
 
 
 def numbers(name: str, value: Any, count: int) -> tuple[float, ...]:
-    shape = tuple(getattr(value, "shape", (len(value),) if isinstance(value, Sized) else ()))
+    shape = tuple(getattr(value, "shape", (len(value),) if hasattr(value, "__len__") else ()))
     if shape != (count,):
         raise ValueError(f"{name} must have the shape ({count},), not {shape}")
     return tuple(number(name, item) for item in value)

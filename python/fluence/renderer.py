@@ -1,100 +1,65 @@
-"""Devices, and renders on them."""
+"""A device, and renders on it."""
 
 from __future__ import annotations
 
 import ctypes
-import os
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
 from . import _native
-from ._calls import Call, Handle, decode
+from ._calls import Call, Handle
 from ._native import library
-from ._options import FrameOptions, Given, Progress, RendererOptions, frame_struct, output_struct, renderer_struct
-from ._values import StrPath, texts
-from .scene import Scene
+from ._values import choice, whole
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, NoReturn, TypeVar
+
     from typing_extensions import Self, Unpack
 
+    from ._job import Job
+    from ._options import FrameOptions, Tracer
+    from ._values import StrPath
     from .camera import Camera
     from .frame import Frame, Views
+    from .scene import Scene
 
-T = TypeVar("T")
-
-
-class Device(NamedTuple):
-    id: str  # "cpu", "cuda:0"; or "cuda" or "optix" for a part that is missing.
-    usable: bool
-    description: str  # The hardware; or why it cannot be used, and the fix.
+    T = TypeVar("T")
 
 
-def devices() -> list[Device]:
-    found: list[Device] = []
-
-    def visit(_: int, device: Any) -> None:
-        found.append(Device(decode(device[0].id), device[0].usable, decode(device[0].description)))
-
-    Call(strict=False).run(lambda: library.fluence_list_devices(_native.DeviceVisitor(visit), None))
-    return found
-
-
-def _progress_callback(call: Call, progress: Callable[[Progress], bool | None]) -> Any:
-    def relay(_: int, now: Any) -> bool:
-        if call.cancelled.value:
-            return False
-        try:
-            answer = progress(Progress(now[0].samples_done, now[0].samples_total, now[0].seconds))
-            return answer is None or bool(answer)
-        except BaseException as failure:
-            call.fail(failure)
-            return False
-
-    return _native.ProgressCallback(relay)
-
-
-class _Job(Call):
-    """A call that renders: its scene, options and files, checked before any work starts."""
-
-    def __init__(self, strict: bool, scene: Scene, given: Given, out: StrPath | Iterable[StrPath] | None) -> None:
-        super().__init__(strict)
-        if not isinstance(scene, Scene):
-            raise TypeError(f"the scene must be a fluence.Scene, not {type(scene).__name__}")
-        handle = scene._handle
-        if not handle:
-            raise ValueError("the scene is closed")
-        self.scene, self.frame, self.output = handle, frame_struct(given), output_struct(given)
-        if self.frame.layers & _native.LAYER_BITS["uv"] and not scene._has_uvs:
-            raise ValueError("the uv layer needs a scene that was loaded with keep_uvs=True")
-        self.paths = [] if out is None else texts("out", out)
-        if len(set(map(os.path.abspath, self.paths))) < len(self.paths):
-            raise ValueError("out names a file twice")
-        # The library asks this too often for it to take the GIL.
-        self.frame.is_cancelled = ctypes.cast(library.fluence_cancel_when_set, _native.CancelCallback)
-        self.frame.user = ctypes.addressof(self.cancelled)
-        if "progress" in given:
-            self.frame.on_progress = _progress_callback(self, given["progress"])
-
-    def check_paths(self) -> None:
-        for path in self.paths:
-            if library.fluence_scene_has_input(self.scene.pointer, path):
-                raise ValueError(f"{decode(path)} is one of the scene's own files")
-            self.check(library.fluence_check_image, self.scene.pointer, self.frame, path)
-            self.check(library.fluence_check_writable, path)
+def _device(name: str, value: Any) -> tuple[int, int]:
+    kind, _, index = str(value).partition(":")
+    if kind == "cuda" and index.isdecimal():
+        return choice(name, kind, "device"), whole(name, int(index), 0)
+    return choice(name, value, "device"), 0
 
 
 class Renderer:
     """A device, which starts in the background. It keeps its last scene built, and serves one thread at a time."""
 
-    def __init__(self, **options: Unpack[RendererOptions]) -> None:
-        given = Given(options, RendererOptions)
-        self._strict = given.switch("strict")
+    def __init__(
+        self,
+        *,
+        device: str | None = None,
+        tracer: Tracer | None = None,
+        max_memory: int | None = None,
+        threads: int | None = None,
+        strict: bool = False,
+    ) -> None:
+        kind, index = (0, 0) if device is None else _device("device", device)
+        options = _native.RendererOptions(
+            device=kind,
+            device_index=index,
+            tracer=0 if tracer is None else choice("tracer", tracer, "tracer"),
+            threads=0 if threads is None else whole("threads", threads),
+            max_memory=0 if max_memory is None else whole("max_memory", max_memory, 1, 2**64 - 1),
+        )
+        self._strict = bool(strict)
+        pointer = Call(self._strict).check(library.fluence_renderer_create, options)
+        self._handle = Handle(pointer, library.fluence_renderer_destroy)
+        import threading
+
         self._claimed = threading.Lock()  # By a caller.
         self._working = threading.Lock()  # By the work, which outlasts a caller that is interrupted.
-        pointer = Call(self._strict).check(library.fluence_renderer_create, renderer_struct(given))
-        self._handle = Handle(pointer, library.fluence_renderer_destroy)
         self._scene: Handle | None = None  # After the handle, so that it is freed after it.
         self._closed = False
 
@@ -108,10 +73,11 @@ class Renderer:
         **options: Unpack[FrameOptions],
     ) -> Frame:
         """Renders one frame, and also writes it, with its layers, to each file of `out`."""
+        from ._job import Job
         from .camera import Camera, camera_struct
         from .frame import read_frame
 
-        job = _Job(self._strict, scene, Given(options, FrameOptions), out)
+        job = Job(self._strict, scene, options, out)
         job.frame.camera = camera_struct(Camera() if camera is None else camera)
 
         def work(renderer: int) -> Frame:
@@ -140,10 +106,11 @@ class Renderer:
         """Renders from each camera, faster than one at a time: to a file each if `out` is given, or to one array."""
         import numpy as np
 
+        from ._job import Job
         from .camera import camera_struct
         from .frame import Views, read_stats, traced_camera
 
-        job = _Job(self._strict, scene, Given(options, FrameOptions), out)
+        job = Job(self._strict, scene, options, out)
         structs = [camera_struct(camera) for camera in cameras]
         if not structs:
             raise ValueError("there are no cameras")
@@ -170,9 +137,12 @@ class Renderer:
 
     def close(self) -> None:
         """Frees the device. Work that was interrupted does so itself when it has wound down."""
-        with self._claim():
+
+        def mark_closed() -> None:
             self._closed = True
             self._free_if_closed()
+
+        self._while_claimed(mark_closed)
 
     def __enter__(self) -> Self:
         return self
@@ -183,12 +153,11 @@ class Renderer:
     def __reduce__(self) -> NoReturn:
         self._handle.__reduce__()
 
-    @contextmanager
-    def _claim(self) -> Iterator[None]:
+    def _while_claimed(self, action: Callable[[], T]) -> T:
         if not self._claimed.acquire(blocking=False):
             raise RuntimeError("the renderer is in use; give each thread its own")
         try:
-            yield
+            return action()
         finally:
             self._claimed.release()
 
@@ -200,7 +169,7 @@ class Renderer:
             finally:
                 self._working.release()
 
-    def _set_scene(self, job: _Job) -> None:
+    def _set_scene(self, job: Job) -> None:
         if self._scene is job.scene:
             return
         # The last scene must outlive the call, and after a failure there is none.
@@ -208,7 +177,7 @@ class Renderer:
         job.check(library.fluence_renderer_set_scene, self._handle.pointer, job.scene.pointer)
         self._scene = job.scene
 
-    def _run(self, job: _Job, work: Callable[[int], T]) -> T:
+    def _run(self, job: Job, work: Callable[[int], T]) -> T:
         def exclusive_work() -> T:
             try:
                 with self._working:
@@ -221,7 +190,6 @@ class Renderer:
                 job.frame.on_progress = _native.ProgressCallback()  # It holds the job, and so the scene, in a cycle.
                 self._free_if_closed()
 
-        with self._claim():
-            if self._closed:
-                raise ValueError("the renderer is closed")
-            return job.run(exclusive_work)
+        if self._closed:
+            raise ValueError("the renderer is closed")
+        return self._while_claimed(lambda: job.run(exclusive_work))

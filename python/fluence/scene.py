@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _import_the_rest() -> None:
-    for module in (".camera", ".frame"):
+    for module in ("._job", ".camera", ".frame"):
         importlib.import_module(module, __package__)
 
 

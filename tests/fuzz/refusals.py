@@ -20,7 +20,9 @@ CASES = []
 PARSER = argparse.ArgumentParser(description=__doc__)
 PARSER.add_argument("program", type=lambda path: Path(path).resolve())
 PARSER.add_argument("--mebibytes", type=int, default=256, help="of the huge texts; the limit is 1024")
-PARSER.add_argument("--idle-nodes", type=int, default=200_000, help="added to each model; the limit is about 1.5 million")
+PARSER.add_argument(
+    "--idle-nodes", type=int, default=200_000, help="added to each model; the limit is about 1.5 million"
+)
 PARSER.add_argument("--most-megabytes", type=float, default=200, help="that a refusal may take")
 OPTIONS = PARSER.parse_args()
 
@@ -367,7 +369,9 @@ def _():
 
 @refused("Many images in one huge data URI", "8858370048 texels are past the limit")
 def _():
-    view = b'"bufferViews":[{"buffer":0,"byteOffset":4,"byteLength":64}],"images":%b,' % repeated(b'{"bufferView":0}', 33)
+    view = b'"bufferViews":[{"buffer":0,"byteOffset":4,"byteLength":64}],"images":%b,' % repeated(
+        b'{"bufferView":0}', 33
+    )
     return huge(view + DATA_URI + base64.b64encode((bytes(4) + largest_webp()).ljust(90)), b"AAAA", b'"}]}')
 
 

@@ -178,6 +178,7 @@ for _ in range(2):
 import sys
 before = set(sys.modules)
 import fluence
+assert not {"typing", "threading", "collections"} & (sys.modules.keys() - before)
 renderer = fluence.Renderer()
 assert not {"numpy", "dataclasses", "logging", "pathlib"} & (sys.modules.keys() - before)
 camera = fluence.Camera(eye=(0, 0, 3))
