@@ -58,3 +58,10 @@ class Job(Call):
                 raise ValueError(f"{decode(path)} is one of the scene's own files")
             self.check(library.fluence_check_image, self.scene.pointer, self.frame, path)
             self.check(library.fluence_check_writable, path)
+
+    def write_files(self, renderer: int) -> None:
+        images = (ctypes.c_char_p * len(self.paths))(*self.paths)
+        for path in self.paths:
+            self.check(library.fluence_write_image, renderer, path, self.output)
+            if library.fluence_layers_go_beside(path, images, len(images)):
+                self.check(library.fluence_write_layers, renderer, path)

@@ -1,20 +1,34 @@
 """What renders return. The arrays are the caller's own, with the top row first."""
 
+from __future__ import annotations
+
 import ctypes
-from dataclasses import dataclass
-from typing import Any
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ._block import Block
 from ._calls import Call, decode
 from ._native import ENUMS, LAYER_BITS, LAYERS, library
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, eq=False)
 class TracedCamera:
-    pose: NDArray[np.float64]  # Camera to world, 4x4, in OpenGL's axes.
+    _rows: list[list[float]]
     intrinsics: tuple[float, float, float, float]  # Zeros if it is orthographic.
+
+    @cached_property
+    def pose(self) -> NDArray[np.float64]:
+        """Camera to world, 4x4, in OpenGL's axes."""
+        import numpy as np
+
+        return np.array([*self._rows, [0.0, 0.0, 0.0, 1.0]])
 
 
 @dataclass(frozen=True)
@@ -30,25 +44,47 @@ class Stats:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    color: NDArray[np.float32]  # (height, width, 3): linear, and premultiplied by the alpha.
-    alpha: NDArray[np.float32]  # (height, width).
-    rgba8: NDArray[np.uint8]  # (height, width, 4): what a PNG would hold.
-    layers: dict[str, NDArray[Any]]
+    _blocks: dict[str, Block] = field(repr=False)
     camera: TracedCamera
     stats: Stats
+
+    @property
+    def color(self) -> NDArray[np.float32]:
+        """(height, width, 3): linear, and premultiplied by the alpha."""
+        return self._blocks["color"].array()
+
+    @cached_property
+    def alpha(self) -> NDArray[np.float32]:
+        """(height, width)."""
+        import numpy as np
+
+        return self._blocks["alpha"].array() if "alpha" in self._blocks else np.ones(self.color.shape[:2], np.float32)
+
+    @property
+    def rgba8(self) -> NDArray[np.uint8]:
+        """(height, width, 4): what a PNG would hold."""
+        return self._blocks["rgba8"].array()
+
+    @property
+    def layers(self) -> dict[str, NDArray[Any]]:
+        return {name: block.array() for name, block in self._blocks.items() if name in LAYERS}
 
 
 @dataclass(frozen=True, eq=False)
 class Views:
-    rgba: NDArray[np.float32]  # (views, height, width, 4): linear and premultiplied. Empty if they went to files.
+    _block: Block = field(repr=False)
     cameras: list[TracedCamera]
     stats: Stats
 
+    @property
+    def rgba(self) -> NDArray[np.float32]:
+        """(views, height, width, 4): linear and premultiplied. Empty if they went to files."""
+        return self._block.array()
+
 
 def traced_camera(info: Any) -> TracedCamera:
-    pose, k = np.eye(4), info.intrinsics
-    pose[:3] = np.frombuffer(info.pose).reshape(3, 4)
-    return TracedCamera(pose, (k.fx, k.fy, k.cx, k.cy))
+    k = info.intrinsics
+    return TracedCamera([list(row) for row in info.pose], (k.fx, k.fy, k.cx, k.cy))
 
 
 def read_stats(renderer: int) -> Stats:
@@ -64,23 +100,29 @@ def read_stats(renderer: int) -> Stats:
     )
 
 
-def read_frame(call: Call, renderer: int, output: Any) -> Frame:
+def read_frame(call: Call, renderer: int, output: Any, write_files: Callable[[], None]) -> Frame:
+    """Filling fresh memory takes as long as writing a file, so the two go on together."""
     camera = library.fluence_renderer_camera(renderer)
     shape = camera.height, camera.width
+    kinds = {"color": (3, ctypes.c_float), "alpha": (1, ctypes.c_float), **LAYERS}
+    sources = {name: library.fluence_renderer_layer(renderer, bit) for name, bit in LAYER_BITS.items()}
+    sources |= {"color": library.fluence_renderer_pixels(renderer), "alpha": library.fluence_renderer_alpha(renderer)}
+    blocks = {
+        name: Block(shape if channels == 1 else (*shape, channels), kind)
+        for name, (channels, kind) in kinds.items()
+        if sources[name]
+    }
+    rgba8 = Block((*shape, 4), ctypes.c_uint8)
 
-    def copy(address: int, channels: int, kind: Any) -> NDArray[Any]:
-        values = np.empty(shape if channels == 1 else (*shape, channels), kind)
-        ctypes.memmove(values.ctypes.data, address, values.nbytes)
-        return values
+    def copy() -> None:
+        for name, block in blocks.items():
+            ctypes.memmove(block.address, sources[name], block.size)
 
-    rgba8, alpha = np.empty((*shape, 4), np.uint8), library.fluence_renderer_alpha(renderer)
-    call.check(library.fluence_show_frame, renderer, output, rgba8.ctypes.data)
-    layers = {name: library.fluence_renderer_layer(renderer, bit) for name, bit in LAYER_BITS.items()}
-    return Frame(
-        color=copy(library.fluence_renderer_pixels(renderer), 3, np.float32),
-        alpha=copy(alpha, 1, np.float32) if alpha else np.ones(shape, np.float32),
-        rgba8=rgba8,
-        layers={name: copy(address, *LAYERS[name]) for name, address in layers.items() if address},
-        camera=traced_camera(camera),
-        stats=read_stats(renderer),
-    )
+    copier = threading.Thread(target=copy, name="fluence-copy")
+    copier.start()
+    try:
+        write_files()
+        call.check(library.fluence_show_frame, renderer, output, rgba8.address)
+    finally:
+        copier.join()
+    return Frame({**blocks, "rgba8": rgba8}, traced_camera(camera), read_stats(renderer))

@@ -85,12 +85,7 @@ class Renderer:
             if job.cancelled.value:
                 raise InterruptedError
             job.check(library.fluence_settle_output, renderer, job.output)
-            images = (ctypes.c_char_p * len(job.paths))(*job.paths)
-            for path in job.paths:
-                job.check(library.fluence_write_image, renderer, path, job.output)
-                if library.fluence_layers_go_beside(path, images, len(images)):
-                    job.check(library.fluence_write_layers, renderer, path)
-            return read_frame(job, renderer, job.output)
+            return read_frame(job, renderer, job.output, lambda: job.write_files(renderer))
 
         return self._run(job, work)
 
@@ -104,8 +99,7 @@ class Renderer:
         **options: Unpack[FrameOptions],
     ) -> Views:
         """Renders from each camera, faster than one at a time: to a file each if `out` is given, or to one array."""
-        import numpy as np
-
+        from ._block import Block
         from ._job import Job
         from .camera import camera_struct
         from .frame import Views, read_stats, traced_camera
@@ -120,14 +114,14 @@ class Renderer:
             raise ValueError("the layers of views go to files; give out, or call render for each camera")
         if not job.frame.width:
             job.frame.width, job.frame.height = scene.res
-        rgba = np.empty((0 if job.paths else len(structs), job.frame.height, job.frame.width, 4), np.float32)
+        rgba = Block((0 if job.paths else len(structs), job.frame.height, job.frame.width, 4), ctypes.c_float)
         views = (_native.View * len(structs))()
         for index, view in enumerate(views):
             view.camera = structs[index]
             if job.paths:
                 view.image = job.paths[index]
             else:
-                view.rgba = rgba[index].ctypes.data
+                view.rgba = rgba.address + index * rgba.size // len(views)
 
         def work(renderer: int) -> Views:
             job.check(library.fluence_render_views, renderer, job.frame, job.output, views, len(views))
@@ -192,4 +186,4 @@ class Renderer:
 
         if self._closed:
             raise ValueError("the renderer is closed")
-        return self._while_claimed(lambda: job.run(exclusive_work))
+        return self._while_claimed(lambda: job.run_while_importing(exclusive_work, [] if job.paths else ["numpy"]))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
 import os
-import sys
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ._calls import Call, Handle, decode
@@ -16,28 +14,13 @@ from ._values import StrPath, text
 from .sky import Sky
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from typing_extensions import Self, Unpack
 
     from .arrays import Mesh
 
     Source = StrPath | bytes | bytearray | memoryview | Mesh | Iterable[Mesh]
-
-
-def _import_the_rest() -> None:
-    for module in ("._job", ".camera", ".frame"):
-        importlib.import_module(module, __package__)
-
-
-def _load_while_importing(call: Call, load: Callable[[], Handle]) -> Handle:
-    """NumPy takes as long to import as a model does to load. On a thread, Ctrl-C cannot leave it half imported."""
-    if "numpy" in sys.modules:
-        return call.run(load)
-    importer = threading.Thread(target=_import_the_rest, name="fluence-import")
-    importer.start()
-    try:
-        return call.run(load)
-    finally:
-        importer.join()
 
 
 def _load(call: Call, source: Source, options: Any) -> int:
@@ -62,22 +45,33 @@ class Scene:
         given = Given(options, SceneOptions)
         struct, call = scene_struct(given), Call(given.switch("strict"))
         sky = env._handle if isinstance(env := options.get("env"), Sky) else None
-        handle = _load_while_importing(
-            call, lambda: Handle(_load(call, source, struct), library.fluence_scene_destroy, needs=sky)
+        handle = call.run_while_importing(
+            lambda: Handle(_load(call, source, struct), library.fluence_scene_destroy, needs=sky),
+            [f"{__package__}.{module}" for module in ("_job", "camera", "frame")],
         )
-        import numpy as np
-
         info = library.fluence_scene_describe(handle.pointer)
         self._handle: Handle | None = handle
         self._has_uvs = given.switch("keep_uvs") or info.path == b"arrays"
         self.name = decode(info.name)
         self.triangles: int = info.triangles  # As drawn: each instance counts.
-        self.bounds = np.array([info.bounds_min, info.bounds_max], np.float64)
         self.res: tuple[int, int] = info.width, info.height
         self.cameras = [decode(library.fluence_scene_camera_name(handle.pointer, i)) for i in range(info.cameras)]
         # A point p of the source is at scale * p + offset. Only `normalize` changes them.
         self.scale: float = info.scale
-        self.offset = np.array(info.offset, np.float64)
+        self._info = info
+
+    @cached_property
+    def bounds(self) -> NDArray[np.float64]:
+        """The lowest and the highest corner."""
+        import numpy as np
+
+        return np.array([self._info.bounds_min, self._info.bounds_max], np.float64)
+
+    @cached_property
+    def offset(self) -> NDArray[np.float64]:
+        import numpy as np
+
+        return np.array(self._info.offset, np.float64)
 
     def close(self) -> None:
         """Frees it, as soon as no renderer holds it."""

@@ -173,7 +173,7 @@ for _ in range(2):
         self.assertEqual(ended.stdout, "1 1\n")
         self.assertIn("'spawn'", ended.stderr)
 
-    def test_nothing_slow_is_imported_before_the_device_starts(self):
+    def test_nothing_slow_is_imported_before_it_is_needed(self):
         code = """
 import sys
 before = set(sys.modules)
@@ -182,8 +182,14 @@ assert not {"typing", "threading", "collections"} & (sys.modules.keys() - before
 renderer = fluence.Renderer()
 assert not {"numpy", "dataclasses", "logging", "pathlib"} & (sys.modules.keys() - before)
 camera = fluence.Camera(eye=(0, 0, 3))
+scene = fluence.Scene("model.glb", env=(1, 1, 1))
+frame = renderer.render(scene, camera, res=(8, 4), spp=1, out="one.png")
+views = renderer.render_views(scene, [camera], res=(8, 4), spp=1, out=["two.png"])
 assert "numpy" not in sys.modules
-assert renderer.render(fluence.Scene("model.glb", env=(1, 1, 1)), camera, res=(8, 4), spp=1).alpha.shape == (4, 8)
+renderer.close()
+assert frame.alpha.shape == (4, 8) and frame.color.flags.writeable and views.rgba.shape == (0, 4, 8, 4)
+import pickle
+assert (pickle.loads(pickle.dumps(frame)).color == frame.color).all()
 from fluence import *
 """
         subprocess.run([sys.executable, "-B", "-c", code], check=True, timeout=PATIENCE)
