@@ -212,7 +212,8 @@ KERNEL Contribution escape_found(const KernelScene *scene, const Frame *frame, c
         return backdrop_found(frame, path->start.pixel, 1.0f, 0.0f, 0.0f);
     Contribution found = {vec3_all(0.0f), path->start.pixel};
     add_found(frame, &found, path, sky_found(scene, frame, path, features));
-    add_found(frame, &found, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
+    if (features & FEATURE_LAMPS)
+        add_found(frame, &found, path, lamps_found(scene, frame, path, RAY_UNBOUNDED, features));
     return found;
 }
 
@@ -222,8 +223,8 @@ KERNEL uint32_t path_step_features(const KernelScene *scene, const Frame *frame)
 
 /* ---- A step ---- */
 
-/* What lies between a step's two halves. The first reads the scene. For most paths the second is only arithmetic, which
- * a CPU does for a vector of them at once. */
+/* A step is path_arrive, then path_choose_light and vertex_create in either order, then path_depart. The first two read
+ * the scene. For most paths the rest is only arithmetic, which a CPU does for a vector of them at once. */
 typedef struct Encounter {
     VertexPlan plan;
     LightSample light;
@@ -251,14 +252,16 @@ KERNEL bool path_arrive(const KernelScene *scene, const Frame *frame, Path *path
     found->radiance = vec3_all(0.0f);
     Arrival arrival = arrival_on(scene, surface, path->heading.direction, features);
     float distance = vec3_length(vec3_sub(arrival.surface.point.position, path->start.origin));
-    add_found(frame, found, path, lamps_found(scene, frame, path, distance, features));
+    if (features & FEATURE_LAMPS)
+        add_found(frame, found, path, lamps_found(scene, frame, path, distance, features));
     path->weight.throughput =
         vec3_mul(path->weight.throughput, media_transmittance(scene, path->history.media, distance, features));
     if ((features & FEATURE_RARE) && (arrival.values.flags & MATERIAL_UNLIT)) {
         add_found(frame, found, path, arrival.values.base_color);
         return false;
     }
-    add_found(frame, found, path, emission_found(scene, frame, path, hit, &arrival, features));
+    if (features & FEATURE_EMITTERS)
+        add_found(frame, found, path, emission_found(scene, frame, path, hit, &arrival, features));
     encounter->catches =
         (features & FEATURE_GROUND) && (arrival.surface.flags & INSTANCE_GROUND) && path_shows_backdrop(frame, path);
     if (encounter->catches) {
@@ -269,11 +272,10 @@ KERNEL bool path_arrive(const KernelScene *scene, const Frame *frame, Path *path
         return false;
 
     vertex_plan(scene, frame, path, &arrival, &encounter->plan, features);
-    encounter->light = path_choose_light(scene, frame, path, hit, &encounter->plan, features);
     return true;
 }
 
-/* Whether path_depart needs none of the features for it. */
+/* Whether vertex_create and path_depart need none of the features for it. */
 KERNEL bool encounter_is_plain(const Encounter *encounter, uint32_t features) {
     const BsdfRecipe *recipe = &encounter->plan.recipe;
     bool may_transmit = (recipe->values.flags & MATERIAL_SOLID) || recipe->values.transmission > 0.0f;
@@ -285,13 +287,12 @@ KERNEL bool encounter_is_plain(const Encounter *encounter, uint32_t features) {
 
 /* `step->found` is what path_arrive found. If the step then `continues`, `path` is its next segment. */
 KERNEL void path_depart(const KernelScene *scene, const Frame *frame, Path *path, const Encounter *encounter,
-                        PathStep *step, uint32_t features) {
-    PathVertex vertex = vertex_create(scene, &encounter->plan, features);
+                        const PathVertex *vertex, PathStep *step, uint32_t features) {
     Sampler sampler = path_sampler(frame, path, path_bounce(path->heading));
     float open = 0.0f;
     step->has_shadow =
-        path_cast_shadow(scene, frame, path, &vertex, encounter->light, sampler, &step->shadow, &open, features);
-    step->continues = path_scatter(frame, path, &vertex, sampler, features);
+        path_cast_shadow(scene, frame, path, vertex, encounter->light, sampler, &step->shadow, &open, features);
+    step->continues = path_scatter(frame, path, vertex, sampler, features);
     if (!(features & FEATURE_GROUND) || !encounter->catches)
         return;
     /* The same two rays with nothing in their way, so that open ground has no noise. */

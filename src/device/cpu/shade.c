@@ -81,7 +81,8 @@ KERNEL void depart_in_lane(const KernelScene *scene, const Frame *frame, ShadeLa
     PathStep step = {0};
     READ_LANE(path, lanes->paths, lane);
     READ_LANE(encounter, lanes->encounters, lane);
-    path_depart(scene, frame, &path, &encounter, &step, 0);
+    PathVertex vertex = vertex_create(scene, &encounter.plan, 0);
+    path_depart(scene, frame, &path, &encounter, &vertex, &step, 0);
     WRITE_LANE(lanes->paths, lane, path);
     WRITE_LANE(lanes->steps, lane, step);
 }
@@ -132,12 +133,15 @@ KERNEL Lanes arrive(Wave *wave, const WaveJob *job, const Group *group, uint32_t
         PathStep step = {0};
         bool goes_on =
             path_arrive(scene, job->frame, path, wave->hits[index], &surface, &encounter, &step.found, features);
+        if (goes_on)
+            encounter.light = path_choose_light(scene, job->frame, path, wave->hits[index], &encounter.plan, features);
         if (goes_on && encounter_is_plain(&encounter, features)) {
             WRITE_LANE(wave->lanes.paths, lane, *path);
             WRITE_LANE(wave->lanes.encounters, lane, encounter);
             plain |= 1u << lane;
         } else if (goes_on) {
-            path_depart(scene, job->frame, path, &encounter, &step, features);
+            PathVertex vertex = vertex_create(scene, &encounter.plan, features);
+            path_depart(scene, job->frame, path, &encounter, &vertex, &step, features);
             leave_pending(wave, index, &step);
         }
         wave_deposit(wave, job, step.found);

@@ -28,8 +28,12 @@ static __device__ __forceinline__ void take_step(const KernelScene *scene, const
     }
     Surface surface = surface_at(&scene->geometry, hit, Features);
     Encounter encounter;
-    if (path_arrive(scene, frame, path, hit, &surface, &encounter, &step->found, Features))
-        path_depart(scene, frame, path, &encounter, step, Features);
+    if (!path_arrive(scene, frame, path, hit, &surface, &encounter, &step->found, Features))
+        return;
+    // While a light is chosen, a BSDF takes fewer registers than its recipe.
+    PathVertex vertex = vertex_create(scene, &encounter.plan, Features);
+    encounter.light = path_choose_light(scene, frame, path, hit, &encounter.plan, Features);
+    path_depart(scene, frame, path, &encounter, &vertex, step, Features);
 }
 
 // Of amounts up to FILM_SMALL, in two parts that the warp's 32-bit adder can hold.
