@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
 from ._options import Given
@@ -13,8 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Camera:
+class Camera(NamedTuple):
     """Changes to one of the scene's cameras, or to its automatic framing."""
 
     name: str | int | None = None
@@ -42,7 +40,7 @@ def _pose(name: str, value: ArrayLike) -> tuple[tuple[float, ...], ...]:
 def camera_struct(camera: Camera) -> Any:
     if not isinstance(camera, Camera):
         raise TypeError(f"a camera must be a fluence.Camera, not {type(camera).__name__}")
-    given = Given({name: getattr(camera, name) for name in Camera.__annotations__}, Camera)
+    given = Given(camera._asdict(), Camera)
     options = _native.CameraOptions(
         name=given.read("name", name_or_index, default=None),
         has_eye="eye" in given,

@@ -5,9 +5,8 @@ from __future__ import annotations
 import ctypes
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._block import Block
 from ._calls import Call, decode
@@ -18,10 +17,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, eq=False)
 class TracedCamera:
-    _rows: list[list[float]]
-    intrinsics: tuple[float, float, float, float]  # Zeros if it is orthographic.
+    def __init__(self, info: Any) -> None:
+        k = info.intrinsics
+        self.intrinsics: tuple[float, float, float, float] = k.fx, k.fy, k.cx, k.cy  # Zeros if it is orthographic.
+        self._rows = [list(row) for row in info.pose]
 
     @cached_property
     def pose(self) -> NDArray[np.float64]:
@@ -31,8 +31,7 @@ class TracedCamera:
         return np.array([*self._rows, [0.0, 0.0, 0.0, 1.0]])
 
 
-@dataclass(frozen=True)
-class Stats:
+class Stats(NamedTuple):
     device: str
     tracer: str
     spp: int  # Those finished, in the pixels that have the most.
@@ -42,11 +41,9 @@ class Stats:
     render_seconds: float
 
 
-@dataclass(frozen=True, eq=False)
 class Frame:
-    _blocks: dict[str, Block] = field(repr=False)
-    camera: TracedCamera
-    stats: Stats
+    def __init__(self, blocks: dict[str, Block], camera: TracedCamera, stats: Stats) -> None:
+        self._blocks, self.camera, self.stats = blocks, camera, stats
 
     @property
     def color(self) -> NDArray[np.float32]:
@@ -70,21 +67,14 @@ class Frame:
         return {name: block.array() for name, block in self._blocks.items() if name in LAYERS}
 
 
-@dataclass(frozen=True, eq=False)
 class Views:
-    _block: Block = field(repr=False)
-    cameras: list[TracedCamera]
-    stats: Stats
+    def __init__(self, block: Block, cameras: list[TracedCamera], stats: Stats) -> None:
+        self._block, self.cameras, self.stats = block, cameras, stats
 
     @property
     def rgba(self) -> NDArray[np.float32]:
         """(views, height, width, 4): linear and premultiplied. Empty if they went to files."""
         return self._block.array()
-
-
-def traced_camera(info: Any) -> TracedCamera:
-    k = info.intrinsics
-    return TracedCamera([list(row) for row in info.pose], (k.fx, k.fy, k.cx, k.cy))
 
 
 def read_stats(renderer: int) -> Stats:
@@ -125,4 +115,4 @@ def read_frame(call: Call, renderer: int, output: Any, write_files: Callable[[],
         call.check(library.fluence_show_frame, renderer, output, rgba8.address)
     finally:
         copier.join()
-    return Frame({**blocks, "rgba8": rgba8}, traced_camera(camera), read_stats(renderer))
+    return Frame({**blocks, "rgba8": rgba8}, TracedCamera(camera), read_stats(renderer))

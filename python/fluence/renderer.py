@@ -102,7 +102,7 @@ class Renderer:
         from ._block import Block
         from ._job import Job
         from .camera import camera_struct
-        from .frame import Views, read_stats, traced_camera
+        from .frame import TracedCamera, Views, read_stats
 
         job = Job(self._strict, scene, options, out)
         structs = [camera_struct(camera) for camera in cameras]
@@ -125,7 +125,7 @@ class Renderer:
 
         def work(renderer: int) -> Views:
             job.check(library.fluence_render_views, renderer, job.frame, job.output, views, len(views))
-            return Views(rgba, [traced_camera(view.traced) for view in views], read_stats(renderer))
+            return Views(rgba, [TracedCamera(view.traced) for view in views], read_stats(renderer))
 
         return self._run(job, work)
 

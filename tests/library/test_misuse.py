@@ -185,7 +185,7 @@ camera = fluence.Camera(eye=(0, 0, 3))
 scene = fluence.Scene("model.glb", env=(1, 1, 1))
 frame = renderer.render(scene, camera, res=(8, 4), spp=1, out="one.png")
 views = renderer.render_views(scene, [camera], res=(8, 4), spp=1, out=["two.png"])
-assert "numpy" not in sys.modules
+assert not {"numpy", "dataclasses"} & (sys.modules.keys() - before)
 renderer.close()
 assert frame.alpha.shape == (4, 8) and frame.color.flags.writeable and views.rgba.shape == (0, 4, 8, 4)
 import pickle
