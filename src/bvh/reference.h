@@ -1,8 +1,8 @@
 /* What the builder sorts: boxes round primitives, or round the pieces that spatial splits cut triangles into. */
 #pragma once
 
-#include "bvh/box.h"
 #include "kernel/geometry.h"
+#include "prepare/box.h"
 
 typedef struct Reference {
     alignas(16) Vec3 low;

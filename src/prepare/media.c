@@ -4,6 +4,7 @@
 
 #include "base/threads.h"
 #include "kernel/ray.h"
+#include "prepare/box.h"
 
 #include <stdlib.h>
 
@@ -16,10 +17,6 @@ enum {
 
 /* As a share of a solid's size: well beyond the distance at which two faces tie. */
 #define PROBE_DEPTH 3e-4f
-
-typedef struct Box {
-    Vec3 low, high;
-} Box;
 
 /* Of a shape or a mesh, in its own space. The instances of a shared mesh have one between them. */
 typedef struct Outline {
@@ -60,28 +57,18 @@ typedef struct Survey {
     uint32_t solid_count, medium_count, probe_count;
 } Survey;
 
-static const Box NO_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static Box box_with(Box box, Vec3 point) {
-    return (Box){vec3_min(box.low, point), vec3_max(box.high, point)};
-}
-
-static Box box_union(Box a, Box b) {
-    return (Box){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
-}
-
 static float box_size(Box box) {
-    return vec3_largest(vec3_sub(box.high, box.low));
+    return vec3_largest(lanes_to_vec3(box.high - box.low));
 }
 
 static bool boxes_meet(Box a, Box b) {
-    float gap = vec3_largest(vec3_max(vec3_sub(a.low, b.high), vec3_sub(b.low, a.high)));
+    float gap = vec3_largest(lanes_to_vec3(lanes_max(a.low - b.high, b.low - a.high)));
     return gap <= PROBE_DEPTH * float_min(box_size(a), box_size(b));
 }
 
 static bool box_is_above(Box box, Vec3 point) {
-    return point.x >= box.low.x && point.x <= box.high.x && point.z >= box.low.z && point.z <= box.high.z &&
-           point.y <= box.high.y;
+    Vec3 low = lanes_to_vec3(box.low), high = lanes_to_vec3(box.high);
+    return point.x >= low.x && point.x <= high.x && point.z >= low.z && point.z <= high.z && point.y <= high.y;
 }
 
 static Vec3 corner(const Geometry *geometry, uint32_t vertex) {
@@ -96,12 +83,14 @@ static bool draw_outline(void *context, size_t index, size_t end, uint32_t worke
     const Instance *instance = outline->instance;
     if (!instance)
         return true;
-    Box own = instance->flags & INSTANCE_SHAPE ? (Box){vec3_all(-SHAPE_RADIUS), vec3_all(SHAPE_RADIUS)} : NO_BOX;
+    Box own = instance->flags & INSTANCE_SHAPE ? (Box){lanes_all(-SHAPE_RADIUS), lanes_all(SHAPE_RADIUS)} : box_empty();
     for (uint32_t i = 0; i < instance->triangle_count; i++) {
         Triangle triangle = geometry->triangles[instance->first_triangle + i];
         Box *run = &outline->runs[i / TRIANGLES_A_BOX];
-        *run = box_with(i % TRIANGLES_A_BOX ? *run : NO_BOX, corner(geometry, triangle.a));
-        *run = box_with(box_with(*run, corner(geometry, triangle.b)), corner(geometry, triangle.c));
+        *run = i % TRIANGLES_A_BOX ? *run : box_empty();
+        const uint32_t corners[] = {triangle.a, triangle.b, triangle.c};
+        for (int k = 0; k < 3; k++)
+            *run = box_with_point(*run, lanes_from_vec3(corner(geometry, corners[k])));
         own = box_union(own, *run);
     }
     outline->box = own;
@@ -109,11 +98,11 @@ static bool draw_outline(void *context, size_t index, size_t end, uint32_t worke
 }
 
 static void bound_solid(Solid *solid) {
-    Box own = solid->outline->box;
-    solid->box = NO_BOX;
+    Vec3 low = lanes_to_vec3(solid->outline->box.low), high = lanes_to_vec3(solid->outline->box.high);
+    solid->box = box_empty();
     for (int i = 0; i < 8; i++) {
-        Vec3 point = {i & 1 ? own.high.x : own.low.x, i & 2 ? own.high.y : own.low.y, i & 4 ? own.high.z : own.low.z};
-        solid->box = box_with(solid->box, affine_point(solid->instance->to_world, point));
+        Vec3 point = {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+        solid->box = box_with_point(solid->box, lanes_from_vec3(affine_point(solid->instance->to_world, point)));
     }
 }
 
@@ -131,8 +120,7 @@ static uint64_t morton_code(Box box, Box all) {
     enum {
         BITS = 21
     };
-    Vec3 centre = vec3_scale(vec3_sub(vec3_add(box.low, box.high), vec3_scale(all.low, 2)), 0.5f / box_size(all));
-    const float shares[] = {centre.x, centre.y, centre.z};
+    Lanes shares = (box_center(box) - all.low) / box_size(all);
     uint64_t code = 0;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t cell = (uint64_t)(fminf(fmaxf(shares[axis], 0), 1) * ((1 << BITS) - 1));
@@ -153,7 +141,7 @@ static void group_solids(const Survey *survey) {
     size_t count = survey->solid_count;
     Solid *solids = survey->solids;
     Group *groups = survey->groups;
-    Box all = NO_BOX;
+    Box all = box_empty();
     for (size_t i = 0; i < count; i++)
         all = box_union(all, solids[i].box);
     for (size_t i = 0; i < count; i++)
@@ -219,7 +207,7 @@ static void place_probes(Survey *survey) {
 }
 
 static bool group_may_hold(const Group *group, Vec3 point) {
-    return box_is_above(group->box, point) && (group->has_meshes || point.y >= group->box.low.y);
+    return box_is_above(group->box, point) && (group->has_meshes || point.y >= lanes_to_vec3(group->box.low).y);
 }
 
 /* The group that reaches lower goes first, so that the solids round a probe come before those over it. */
@@ -232,7 +220,9 @@ static void run_probe(const Survey *survey, Probe *probe) {
         if (!(group->media & ~probe->inside) || !group_may_hold(group, probe->position))
             continue;
         if (index < survey->solid_count) {
-            size_t lower = 2 * index + (survey->groups[2 * index + 1].box.low.y < survey->groups[2 * index].box.low.y);
+            size_t lower =
+                2 * index +
+                (lanes_to_vec3(survey->groups[2 * index + 1].box.low - survey->groups[2 * index].box.low).y < 0);
             pending[count++] = lower ^ 1;
             pending[count++] = lower;
             continue;

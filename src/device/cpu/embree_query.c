@@ -23,10 +23,10 @@ typedef struct Query {
 
 /* ---- Lanes ---- */
 
-KERNEL Lanes valid_lanes(const int *valid, uint32_t count) {
-    Lanes lanes = 0;
+KERNEL LaneMask valid_lanes(const int *valid, uint32_t count) {
+    LaneMask lanes = 0;
     for (uint32_t lane = 0; lane < count; lane++)
-        lanes |= (Lanes)valid[lane] & 1u << lane;
+        lanes |= (LaneMask)valid[lane] & 1u << lane;
     return lanes;
 }
 

@@ -50,8 +50,8 @@ KERNEL void begin_paths(const Frame *frame, const Patch *patch, uint32_t sample,
 }
 
 /* Returns the paths that left the lens. */
-KERNEL Lanes drop_blocked(Wave *wave, const WaveJob *job, const Path *paths, uint32_t count) {
-    Lanes lanes = (1u << count) - 1;
+KERNEL LaneMask drop_blocked(Wave *wave, const WaveJob *job, const Path *paths, uint32_t count) {
+    LaneMask lanes = (1u << count) - 1;
     for (uint32_t lane = 0; job->frame->camera.lens && lane < count; lane++) {
         if (!path_is_blocked(&paths[lane]))
             continue;

@@ -9,7 +9,7 @@ enum {
 };
 
 /* Bit i: lane i is in use. */
-typedef uint32_t Lanes;
+typedef uint32_t LaneMask;
 
 #define FOR_EACH_LANE(lane, lanes)                                                                                     \
     for (uint32_t lanes_left = (lanes), lane = 0; lanes_left && (lane = (uint32_t)__builtin_ctz(lanes_left), true);    \
@@ -35,5 +35,5 @@ KERNEL void write_lane(void *records, size_t count, size_t lane, const void *rec
 
 typedef struct Packet {
     Ray rays[PACKET_SIZE];
-    Lanes lanes;
+    LaneMask lanes;
 } Packet;

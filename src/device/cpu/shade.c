@@ -7,7 +7,7 @@
 /* Paths that have hit something. */
 typedef struct Group {
     uint32_t indices[PACKET_SIZE];
-    Lanes lanes;
+    LaneMask lanes;
 } Group;
 
 /* ---- Surfaces ---- */
@@ -40,7 +40,7 @@ KERNEL void prefetch_texels(const KernelScene *scene, const Surface *surface) {
 FOR_EACH_PROCESSOR static void find_surfaces(Wave *wave, const KernelScene *scene, const Group *group) {
     const Geometry *geometry = &scene->geometry;
     ShadeLanes *lanes = &wave->lanes;
-    Lanes plain = 0;
+    LaneMask plain = 0;
     FOR_EACH_LANE(lane, group->lanes) {
         Hit hit = wave->hits[group->indices[lane]];
         Surface surface;
@@ -87,7 +87,7 @@ KERNEL void depart_in_lane(const KernelScene *scene, const Frame *frame, ShadeLa
     WRITE_LANE(lanes->steps, lane, step);
 }
 
-FOR_EACH_PROCESSOR static void depart_together(Wave *wave, const WaveJob *job, const Group *group, Lanes plain) {
+FOR_EACH_PROCESSOR static void depart_together(Wave *wave, const WaveJob *job, const Group *group, LaneMask plain) {
     const KernelScene *scene = job->tracer->scene;
     const Frame frame = *job->frame; /* A copy, which the compiler knows that no store changes. */
     IN_VECTORS
@@ -121,9 +121,9 @@ KERNEL uint32_t fill_group(Wave *wave, const WaveJob *job, uint32_t slot, Group 
 }
 
 /* Returns the lanes that have yet to depart. */
-KERNEL Lanes arrive(Wave *wave, const WaveJob *job, const Group *group, uint32_t features) {
+KERNEL LaneMask arrive(Wave *wave, const WaveJob *job, const Group *group, uint32_t features) {
     const KernelScene *scene = job->tracer->scene;
-    Lanes plain = 0;
+    LaneMask plain = 0;
     FOR_EACH_LANE(lane, group->lanes) {
         uint32_t index = group->indices[lane];
         Path *path = &wave->paths[index];
@@ -155,7 +155,7 @@ KERNEL void shade_with(Wave *wave, const WaveJob *job, uint32_t features) {
         Group group;
         slot = fill_group(wave, job, slot, &group, features);
         find_surfaces(wave, job->tracer->scene, &group);
-        Lanes plain = arrive(wave, job, &group, features);
+        LaneMask plain = arrive(wave, job, &group, features);
         if (plain)
             depart_together(wave, job, &group, plain);
     }

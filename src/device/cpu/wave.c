@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-static uint32_t count_rays(const Lanes packets[WAVE_PACKETS]) {
+static uint32_t count_rays(const LaneMask packets[WAVE_PACKETS]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < WAVE_PACKETS; i++)
         count += packets[i] ? count_bits(packets[i]) : 0;
     return count;
 }
 
-KERNEL void trace_shadows(Wave *wave, const WaveJob *job, const ShadowRay *shadows, Lanes lanes) {
+KERNEL void trace_shadows(Wave *wave, const WaveJob *job, const ShadowRay *shadows, LaneMask lanes) {
     Packet packet;
     packet.lanes = lanes;
     FOR_EACH_LANE(lane, lanes)
@@ -23,7 +23,7 @@ KERNEL void trace_shadows(Wave *wave, const WaveJob *job, const ShadowRay *shado
         wave_deposit(wave, job, contribution_through(shadows[lane].if_clear, clear[lane]));
 }
 
-KERNEL void trace_paths(const WaveJob *job, const Path *paths, Lanes lanes, Hit *hits) {
+KERNEL void trace_paths(const WaveJob *job, const Path *paths, LaneMask lanes, Hit *hits) {
     Packet packet;
     packet.lanes = lanes;
     FOR_EACH_LANE(lane, lanes)
@@ -44,7 +44,7 @@ FOR_EACH_PROCESSOR static void intersect(Wave *wave, const WaveJob *job) {
 static void fill_slots(Wave *wave, const WaveJob *job) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < WAVE_PACKETS; i++) {
-        Lanes alive = wave->pending.paths[i];
+        LaneMask alive = wave->pending.paths[i];
         FOR_EACH_LANE(lane, job->schedule.compact ? alive : ALL_LANES)
             wave->slots[count++] = alive >> lane & 1 ? i * PACKET_SIZE + lane : SLOT_FINISHED;
     }

@@ -33,7 +33,7 @@ static inline uint32_t wave_patches_a_view(const WaveJob *job) {
 
 /* The lanes of each packet that have a ray to trace. */
 typedef struct PendingRays {
-    Lanes paths[WAVE_PACKETS], shadows[WAVE_PACKETS];
+    LaneMask paths[WAVE_PACKETS], shadows[WAVE_PACKETS];
 } PendingRays;
 
 /* Without compaction, a finished path keeps its slot. */
@@ -45,7 +45,7 @@ typedef struct NamedTriangle {
     uint32_t flags, material, light, padding;
 } NamedTriangle;
 
-/* What shading does a vector at a time. Lanes that are not in use hold earlier values, whose results are ignored. */
+/* What shading does a vector at a time. LaneMask that are not in use hold earlier values, whose results are ignored. */
 typedef struct ShadeLanes {
     IN_LANES(NamedTriangle, triangles);
     IN_LANES(Surface, surfaces);

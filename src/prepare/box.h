@@ -1,4 +1,4 @@
-/* Boxes in four-lane vectors, since building is mostly their unions. */
+/* Boxes in four-lane vectors, since building a tree is mostly their unions. */
 #pragma once
 
 #include "kernel/vec.h"
