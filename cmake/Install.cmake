@@ -5,8 +5,11 @@ include(GNUInstallDirs)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 
 # Left to change a search path at installation, CMake ends the one in the build folder with an empty entry. That is the
-# working folder, from which a download's libraries would then run.
+# working folder, from which a download's libraries would then run. Libraries inside the checkout need CMAKE_BUILD_RPATH.
 function(set_search_path target folder path component)
+  if(CMAKE_SKIP_RPATH OR CMAKE_SKIP_INSTALL_RPATH)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON
                                              INSTALL_RPATH "${CMAKE_BUILD_RPATH};${PROJECT_BINARY_DIR};${path}")
   install(CODE "cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${folder}]] $<TARGET_FILE_NAME:${target}> OUTPUT_VARIABLE file)

@@ -1,7 +1,7 @@
 # libfluence.so, and Fluence::fluence for the programs in this tree.
 
 # Where the scripts install Open Image Denoise. RPATH, not RUNPATH, which a sanitizer's dlopen does not see.
-set(CMAKE_BUILD_RPATH ${PROJECT_SOURCE_DIR}/build-denoiser/lib)
+list(APPEND CMAKE_BUILD_RPATH ${PROJECT_SOURCE_DIR}/build-denoiser/lib)
 add_link_options(LINKER:--disable-new-dtags)
 
 # The folders that define public functions go in whole, and bring what they need of the others.

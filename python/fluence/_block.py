@@ -7,6 +7,8 @@ import ctypes
 import math
 from typing import TYPE_CHECKING, Any
 
+from ._beside import importing, meanwhile
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -14,6 +16,19 @@ if TYPE_CHECKING:
 _allocate = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_ssize_t)(
     ("PyByteArray_FromStringAndSize", ctypes.pythonapi)
 )
+
+
+def numpy() -> Any:
+    with meanwhile(importing(["numpy"])):
+        pass
+    import numpy
+
+    return numpy
+
+
+def doubles(values: object) -> NDArray[Any]:
+    array: NDArray[Any] = numpy().array(values, float)
+    return array
 
 
 class Block:
@@ -27,6 +42,5 @@ class Block:
         return ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
 
     def array(self) -> NDArray[Any]:
-        import numpy as np
-
-        return np.frombuffer(self._memory, self.kind).reshape(self.shape)
+        array: NDArray[Any] = numpy().frombuffer(self._memory, self.kind).reshape(self.shape)
+        return array

@@ -134,21 +134,6 @@ class Call:
             raise self.failure
         return results.pop()
 
-    def run_while_importing(self, work: Callable[[], T], modules: list[str]) -> T:
-        """On a thread, Ctrl-C cannot leave a module half imported."""
-        import importlib
-        import threading
-
-        missing = [name for name in modules if name not in sys.modules]
-        if not missing:
-            return self.run(work)
-        importer = threading.Thread(target=lambda: list(map(importlib.import_module, missing)), name="fluence-import")
-        importer.start()
-        try:
-            return self.run(work)
-        finally:
-            importer.join()
-
     def _pass_on_messages(self) -> None:
         import warnings
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._options import Given
@@ -12,7 +13,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-class Camera(NamedTuple):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Camera:
     """Changes to one of the scene's cameras, or to its automatic framing."""
 
     name: str | int | None = None
@@ -40,7 +42,7 @@ def _pose(name: str, value: ArrayLike) -> tuple[tuple[float, ...], ...]:
 def camera_struct(camera: Camera) -> Any:
     if not isinstance(camera, Camera):
         raise TypeError(f"a camera must be a fluence.Camera, not {type(camera).__name__}")
-    given = Given(camera._asdict(), Camera)
+    given = Given({name: getattr(camera, name) for name in Camera.__annotations__}, Camera)
     options = _native.CameraOptions(
         name=given.read("name", name_or_index, default=None),
         has_eye="eye" in given,

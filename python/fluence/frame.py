@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ctypes
-import threading
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ._block import Block
+from ._beside import meanwhile
+from ._block import Block, doubles, numpy
 from ._calls import Call, decode
 from ._native import ENUMS, LAYER_BITS, LAYERS, library
 
@@ -26,9 +26,7 @@ class TracedCamera:
     @cached_property
     def pose(self) -> NDArray[np.float64]:
         """Camera to world, 4x4, in OpenGL's axes."""
-        import numpy as np
-
-        return np.array([*self._rows, [0.0, 0.0, 0.0, 1.0]])
+        return doubles([*self._rows, [0, 0, 0, 1]])
 
 
 class Stats(NamedTuple):
@@ -53,16 +51,15 @@ class Frame:
     @cached_property
     def alpha(self) -> NDArray[np.float32]:
         """(height, width)."""
-        import numpy as np
-
-        return self._blocks["alpha"].array() if "alpha" in self._blocks else np.ones(self.color.shape[:2], np.float32)
+        block = self._blocks.get("alpha")
+        return block.array() if block else numpy().ones(self.color.shape[:2], "float32")
 
     @property
     def rgba8(self) -> NDArray[np.uint8]:
         """(height, width, 4): what a PNG would hold."""
         return self._blocks["rgba8"].array()
 
-    @property
+    @cached_property
     def layers(self) -> dict[str, NDArray[Any]]:
         return {name: block.array() for name, block in self._blocks.items() if name in LAYERS}
 
@@ -108,11 +105,7 @@ def read_frame(call: Call, renderer: int, output: Any, write_files: Callable[[],
         for name, block in blocks.items():
             ctypes.memmove(block.address, sources[name], block.size)
 
-    copier = threading.Thread(target=copy, name="fluence-copy")
-    copier.start()
-    try:
+    with meanwhile(copy):
         write_files()
         call.check(library.fluence_show_frame, renderer, output, rgba8.address)
-    finally:
-        copier.join()
     return Frame({**blocks, "rgba8": rgba8}, TracedCamera(camera), read_stats(renderer))

@@ -172,6 +172,8 @@ class Renderer:
         self._scene = job.scene
 
     def _run(self, job: Job, work: Callable[[int], T]) -> T:
+        from ._beside import importing, meanwhile
+
         def exclusive_work() -> T:
             try:
                 with self._working:
@@ -186,4 +188,5 @@ class Renderer:
 
         if self._closed:
             raise ValueError("the renderer is closed")
-        return self._while_claimed(lambda: job.run_while_importing(exclusive_work, [] if job.paths else ["numpy"]))
+        with meanwhile(importing([] if job.paths else ["numpy"])):
+            return self._while_claimed(lambda: job.run(exclusive_work))

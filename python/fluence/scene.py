@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ._beside import importing, meanwhile
+from ._block import doubles
 from ._calls import Call, Handle, decode
 from ._native import library
 from ._options import Given, SceneOptions, scene_struct
@@ -45,10 +47,8 @@ class Scene:
         given = Given(options, SceneOptions)
         struct, call = scene_struct(given), Call(given.switch("strict"))
         sky = env._handle if isinstance(env := options.get("env"), Sky) else None
-        handle = call.run_while_importing(
-            lambda: Handle(_load(call, source, struct), library.fluence_scene_destroy, needs=sky),
-            [f"{__package__}.{module}" for module in ("_job", "camera", "frame")],
-        )
+        with meanwhile(importing(f"{__package__}.{module}" for module in ("_job", "camera", "frame"))):
+            handle = call.run(lambda: Handle(_load(call, source, struct), library.fluence_scene_destroy, needs=sky))
         info = library.fluence_scene_describe(handle.pointer)
         self._handle: Handle | None = handle
         self._has_uvs = given.switch("keep_uvs") or info.path == b"arrays"
@@ -63,15 +63,11 @@ class Scene:
     @cached_property
     def bounds(self) -> NDArray[np.float64]:
         """The lowest and the highest corner."""
-        import numpy as np
-
-        return np.array([self._info.bounds_min, self._info.bounds_max], np.float64)
+        return doubles([self._info.bounds_min, self._info.bounds_max])
 
     @cached_property
     def offset(self) -> NDArray[np.float64]:
-        import numpy as np
-
-        return np.array(self._info.offset, np.float64)
+        return doubles(self._info.offset)
 
     def close(self) -> None:
         """Frees it, as soon as no renderer holds it."""

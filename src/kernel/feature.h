@@ -3,6 +3,7 @@
 #pragma once
 
 enum {
+    FEATURE_NONE = 0,
     FEATURE_ALPHA = 1 << 0,
     FEATURE_SHAPES = 1 << 1,
     FEATURE_INSTANCES = 1 << 2, /* Shared meshes. */

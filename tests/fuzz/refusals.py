@@ -367,6 +367,15 @@ def _():
     return model.render()
 
 
+@refused("Many images, in two buffers by turns", "texels are past the limit")
+def _():
+    write("a.bin", largest_webp())
+    buffers = [{"uri": "./" * (250 + i) + "a.bin"} for i in range(2)]
+    views = [{"buffer": i % 2, "byteLength": 64} for i in range(2**15)]
+    lists = {"buffers": buffers, "bufferViews": views, "images": [{"bufferView": i} for i in range(2**15)]}
+    return render(write("model.gltf", {"asset": {"version": "2.0"}, **lists}))
+
+
 @refused("Many images in one huge data URI", "8858370048 texels are past the limit")
 def _():
     view = b'"bufferViews":[{"buffer":0,"byteOffset":4,"byteLength":64}],"images":%b,' % repeated(

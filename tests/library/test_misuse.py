@@ -185,7 +185,7 @@ camera = fluence.Camera(eye=(0, 0, 3))
 scene = fluence.Scene("model.glb", env=(1, 1, 1))
 frame = renderer.render(scene, camera, res=(8, 4), spp=1, out="one.png")
 views = renderer.render_views(scene, [camera], res=(8, 4), spp=1, out=["two.png"])
-assert not {"numpy", "dataclasses"} & (sys.modules.keys() - before)
+assert "numpy" not in sys.modules
 renderer.close()
 assert frame.alpha.shape == (4, 8) and frame.color.flags.writeable and views.rgba.shape == (0, 4, 8, 4)
 import pickle
@@ -193,6 +193,18 @@ assert (pickle.loads(pickle.dumps(frame)).color == frame.color).all()
 from fluence import *
 """
         subprocess.run([sys.executable, "-B", "-c", code], check=True, timeout=PATIENCE)
+
+    def test_a_thread_renders_after_the_main_one_has_ended(self):
+        code = """
+import fluence, threading
+def late():
+    threading.main_thread().join()
+    print(renderer.render(scene, res=(8, 4), spp=1).color.shape)
+renderer, scene = fluence.Renderer(), fluence.Scene("model.glb", env=(1, 1, 1))
+threading.Thread(target=late).start()
+"""
+        ended = subprocess.run([sys.executable, "-B", "-c", code], capture_output=True, text=True, timeout=PATIENCE)
+        self.assertEqual(ended.stdout, "(4, 8, 3)\n", ended.stderr)
 
     def test_a_process_ends_cleanly(self):
         start = "import fluence, os, signal, threading\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"

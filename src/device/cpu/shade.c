@@ -44,7 +44,7 @@ FOR_EACH_PROCESSOR static void find_surfaces(Wave *wave, const KernelScene *scen
     FOR_EACH_LANE(lane, group->lanes) {
         Hit hit = wave->hits[group->indices[lane]];
         Surface surface;
-        surface_name(&surface, geometry, hit, 0);
+        surface_name(&surface, geometry, hit, FEATURE_NONE);
         if (surface.flags & (INSTANCE_SHAPE | INSTANCE_SHARED | INSTANCE_EXTRAS))
             continue;
         NamedTriangle named = {hit_triangle(geometry, hit), surface.flags, surface.material, surface.light, 0};
@@ -75,14 +75,15 @@ KERNEL void leave_pending(Wave *wave, uint32_t index, const PathStep *step) {
     wave->pending.paths[index / PACKET_SIZE] |= step->continues << index % PACKET_SIZE;
 }
 
+/* For a path of which encounter_is_plain holds. */
 KERNEL void depart_in_lane(const KernelScene *scene, const Frame *frame, ShadeLanes *lanes, size_t lane) {
     Path path;
     Encounter encounter;
     PathStep step = {0};
     READ_LANE(path, lanes->paths, lane);
     READ_LANE(encounter, lanes->encounters, lane);
-    PathVertex vertex = vertex_create(scene, &encounter.plan, 0);
-    path_depart(scene, frame, &path, &encounter, &vertex, &step, 0);
+    PathVertex vertex = vertex_create(scene, &encounter.plan, FEATURE_NONE);
+    path_depart(scene, frame, &path, &encounter, &vertex, &step, FEATURE_NONE);
     WRITE_LANE(lanes->paths, lane, path);
     WRITE_LANE(lanes->steps, lane, step);
 }

@@ -1,6 +1,7 @@
 #include "import/gltf/document.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -49,6 +50,11 @@ const json_t *list_peek(const json_t *list, const json_t *reference) {
 
 Json document_follow(const Document *document, Json reference, const char *name) {
     return list_follow(document_list(document, name), reference);
+}
+
+bool list_within(const Document *document, const char *name, double amount, uint64_t limit, const char *what) {
+    return amount <= (double)limit ||
+           json_fail(document_list(document, name), "%.0f %s are past the limit of %" PRIu64, amount, what, limit);
 }
 
 static const char *item_name(Json list, uint32_t index) {

@@ -71,6 +71,9 @@ const json_t *list_peek(const json_t *list, const json_t *reference);
 /* The item that the user picks by name or decimal index. Fails, listing the names, if there is none. */
 Json list_choose(Json list, const char *choice);
 
+/* Fails at one of the root's arrays, as in "nodes: 12 instances are past the limit of 10". */
+bool list_within(const Document *document, const char *name, double amount, uint64_t limit, const char *what);
+
 /* Where an item stands in its array. */
 static inline uint32_t item_index(Json item) {
     return (uint32_t)item.steps[item.step_count - 1].index;

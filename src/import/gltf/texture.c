@@ -1,7 +1,6 @@
 #include "import/gltf/texture.h"
 
 #include "import/gltf/buffer.h"
-#include "import/gltf/demand/outline.h"
 #include "import/gltf/uri.h"
 #include "import/image.h"
 #include "import/limits.h"
@@ -151,7 +150,7 @@ bool images_open(Images *images) {
         texel_count += (double)use->texel_count * (1 + use->requested_count);
         use->requested_count = 0;
     }
-    return list_within(images->document, LIST_IMAGES, texel_count, MAX_TEXELS, "texels");
+    return list_within(images->document, "images", texel_count, MAX_TEXELS, "texels");
 }
 
 bool images_decode(Images *images, uint32_t job) {

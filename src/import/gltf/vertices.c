@@ -28,7 +28,7 @@ static bool has_normalized_attribute(const Vertices *vertices) {
     return false;
 }
 
-static double stated_count(const Vertices *vertices, const json_t *reference) {
+static double peek_count(const Vertices *vertices, const json_t *reference) {
     const json_t *accessor = list_peek(document_list(vertices->document, "accessors").value, reference);
     double count = json_number_value(json_object_get(accessor, "count"));
     return count >= 0 && count <= UINT32_MAX ? count : 0;
@@ -43,7 +43,7 @@ static bool open_draco(Vertices *vertices, Json draco) {
     const json_t *positions = json_object_get(json_member(vertices->primitive, "attributes").value, "POSITION");
     const json_t *indices = json_member(vertices->primitive, "indices").value;
     double most =
-        DRACO_SLACK_FACTOR * fmax(stated_count(vertices, positions), stated_count(vertices, indices)) + DRACO_SLACK;
+        DRACO_SLACK_FACTOR * fmax(peek_count(vertices, positions), peek_count(vertices, indices)) + DRACO_SLACK;
     vertices->draco = draco_decode(bytes.data, bytes.size, (uint64_t)most, has_normalized_attribute(vertices), problem);
     if (!vertices->draco)
         return json_fail(draco, "the compressed data cannot be decoded: %s", problem);

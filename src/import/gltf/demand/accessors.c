@@ -37,7 +37,7 @@ bool survey_views(Survey *survey) {
         survey->view_bytes[view.count - 1] = saturated(length > decompressed ? length : decompressed);
         sum += decompressed;
     }
-    return list_within(outline->document, LIST_VIEWS, sum, MAX_MESHOPT_BYTES, "decompressed bytes");
+    return list_within(outline->document, "bufferViews", sum, MAX_MESHOPT_BYTES, "decompressed bytes");
 }
 
 static AccessorDemand read_accessor(Survey *survey) {
@@ -66,5 +66,5 @@ bool survey_accessors(Survey *survey) {
         survey->accessors[accessor.count - 1] = read_accessor(survey);
         sum += number_count(survey, accessor.count - 1);
     }
-    return list_within(survey->outline.document, LIST_ACCESSORS, sum, MAX_ACCESSOR_NUMBERS, "numbers");
+    return list_within(survey->outline.document, "accessors", sum, MAX_ACCESSOR_NUMBERS, "numbers");
 }

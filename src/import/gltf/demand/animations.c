@@ -91,5 +91,5 @@ bool survey_animations(Survey *survey) {
         FOR_EACH_ITEM(skim, animation)
             sum += read_animation(survey, lists, lists + longest);
     arena_release(&arena);
-    return lists && list_within(document, LIST_ANIMATIONS, sum, MAX_ANIMATED_NUMBERS, "animated numbers");
+    return lists && list_within(document, "animations", sum, MAX_ANIMATED_NUMBERS, "animated numbers");
 }

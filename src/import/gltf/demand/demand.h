@@ -8,7 +8,7 @@
 #include "import/gltf/nodes.h"
 #include "import/sweep.h"
 
-/* `text` is the file's JSON. Sets the document's demand. */
+/* `text` is the file's JSON. The document keeps what the two functions below need. */
 bool demand_check_text(Document *document, Bytes text, Sweep sweep);
 /* Of all nodes. */
 double demand_instances(const Document *document);

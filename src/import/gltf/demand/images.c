@@ -1,5 +1,5 @@
 /* Counts the texels of every image that can be found plainly, drawn or not, from its header. images_open counts the
- * drawn ones again, with any that are compressed by meshopt, hidden by escapes or derived. */
+ * drawn ones again, with any that are compressed by meshopt, derived, or behind escapes or a long path. */
 #include "import/gltf/demand/survey.h"
 
 #include "base/memory.h"
@@ -7,7 +7,9 @@
 #include "import/image.h"
 
 enum {
-    HEAD_DIGITS = 1 << 16 /* Of base64. A JPEG's size may follow its thumbnail. */
+    LONGEST_URI = 512,      /* Of a file. Resolving a path takes time for each of its parts. */
+    HEAD_DIGITS = 1 << 16,  /* Of base64. A JPEG's size may follow its thumbnail. */
+    MAPPED_AROUND = 2 << 20 /* The most that Linux brings in with a page that is read. */
 };
 
 /* What a URI holds or names. */
@@ -32,15 +34,17 @@ static void open_source(Census *census, Bytes uri) {
     if (source->resource.bytes.data && source->uri == uri.data)
         return;
     resource_close(&source->resource);
+    arena_release(&census->quiet.cache);
     Bytes digits = uri.size ? base64_digits((Bytes){uri.data + 1, uri.size - 2}) : (Bytes){0};
     *source =
         (Source){uri.data, {.bytes = uri.size ? digits : census->outline->document->binary_chunk}, digits.size > 0};
-    if (source->is_base64 || !uri.size || uri.size > PATH_MAX)
+    if (source->is_base64 || !uri.size || uri.size > LONGEST_URI)
         return;
     json_t *text = json_loadb((const char *)uri.data, uri.size, JSON_DECODE_ANY, NULL);
     char problem[URI_PROBLEM_SIZE];
     uri_open(&census->quiet, json_root(&census->quiet.source, text), &source->resource, problem);
     json_decref(text);
+    arena_release(&census->quiet.scratch);
 }
 
 static uint64_t count_in_base64(Census *census, Bytes digits, size_t offset, size_t size) {
@@ -54,6 +58,12 @@ static uint64_t count_in_base64(Census *census, Bytes digits, size_t offset, siz
                : 0;
 }
 
+static void drop_around(Bytes whole, size_t offset, size_t size) {
+    size_t begin = offset > MAPPED_AROUND ? offset - MAPPED_AROUND : 0, end = offset + 2 * size + MAPPED_AROUND;
+    if (begin < whole.size)
+        memory_drop_mapped((Bytes){whole.data + begin, (end < whole.size ? end : whole.size) - begin});
+}
+
 /* Of the image in at most `size` bytes from `offset` on. */
 static double count_texels(Census *census, Bytes uri, size_t offset, size_t size) {
     open_source(census, uri);
@@ -64,9 +74,8 @@ static double count_texels(Census *census, Bytes uri, size_t offset, size_t size
     Bytes file = {whole.data + offset, size < whole.size - offset ? size : whole.size - offset};
     uint64_t texels =
         source->is_base64 ? count_in_base64(census, whole, offset, size) : image_texel_count(file, file.size);
-    /* Each header that is read brings in many pages around it. */
     if (source->resource.mapped || ((source->is_base64 || !uri.size) && !census->quiet.in_memory))
-        memory_drop_mapped(whole);
+        drop_around(whole, source->is_base64 ? offset / 3 * 4 : offset, file.size);
     return (double)texels;
 }
 
@@ -135,10 +144,10 @@ bool survey_images(Outline *outline) {
     Census census = {outline, .quiet = {.source = {document->source.path, fluence_report_create(false)},
                                         .options = document->options,
                                         .in_memory = document->in_memory}};
-    Arena *arena = &census.quiet.scratch;
-    census.head = document_allocate(document, arena, HEAD_DIGITS, 1);
-    census.view_uses = document_allocate(document, arena, outline->counts[LIST_VIEWS], sizeof(uint32_t));
-    census.buffer_uris = document_allocate(document, arena, outline->counts[LIST_BUFFERS], sizeof(Bytes));
+    Arena arena = {0};
+    census.head = document_allocate(document, &arena, HEAD_DIGITS, 1);
+    census.view_uses = document_allocate(document, &arena, outline->counts[LIST_VIEWS], sizeof(uint32_t));
+    census.buffer_uris = document_allocate(document, &arena, outline->counts[LIST_BUFFERS], sizeof(Bytes));
     if (!census.quiet.source.report)
         json_set_error(document->root, "out of memory");
     if (document_ok(document))
@@ -146,6 +155,6 @@ bool survey_images(Outline *outline) {
     resource_close(&census.source.resource);
     fluence_report_destroy(census.quiet.source.report);
     arena_release(&census.quiet.cache);
-    arena_release(arena);
-    return document_ok(document) && list_within(document, LIST_IMAGES, census.texels, MAX_TEXELS, "texels");
+    arena_release(&arena);
+    return document_ok(document) && list_within(document, "images", census.texels, MAX_TEXELS, "texels");
 }

@@ -75,11 +75,10 @@ bool survey_nodes(Survey *survey) {
             add_node(survey, node, survey->animates_weights[item.count - 1], &sum);
     }
     const Document *document = survey->outline.document;
-    return list_within(document, LIST_NODES, survey->demand->instances, MAX_INSTANCES, "instances") &&
-           list_within(document, LIST_MESHES, sum.primitives, MAX_PRIMITIVES, "primitives") &&
-           list_within(document, LIST_MESHES, sum.parts, MAX_PRIMITIVE_PARTS, "attributes and morph targets") &&
-           list_within(document, LIST_MESHES, sum.triangles, MAX_TRIANGLES, "triangles") &&
-           list_within(document, LIST_MESHES, sum.vertices, MAX_VERTICES, "vertices") &&
-           list_within(document, LIST_MESHES, sum.morphed_vertices, MAX_MORPHED_VERTICES,
-                       "vertices times morph targets");
+    return list_within(document, "nodes", survey->demand->instances, MAX_INSTANCES, "instances") &&
+           list_within(document, "meshes", sum.primitives, MAX_PRIMITIVES, "primitives") &&
+           list_within(document, "meshes", sum.parts, MAX_PRIMITIVE_PARTS, "attributes and morph targets") &&
+           list_within(document, "meshes", sum.triangles, MAX_TRIANGLES, "triangles") &&
+           list_within(document, "meshes", sum.vertices, MAX_VERTICES, "vertices") &&
+           list_within(document, "meshes", sum.morphed_vertices, MAX_MORPHED_VERTICES, "vertices times morph targets");
 }

@@ -2,15 +2,8 @@
 
 #include "import/limits.h"
 
-#include <inttypes.h>
-
 static const char *const LIST_NAMES[LIST_COUNT] = {"buffers", "bufferViews", "images", "accessors",
                                                    "meshes",  "animations",  "nodes"};
-
-bool list_within(const Document *document, ListName list, double amount, uint64_t limit, const char *what) {
-    return amount <= (double)limit || json_fail(document_list(document, LIST_NAMES[list]),
-                                                "%.0f %s are past the limit of %" PRIu64, amount, what, limit);
-}
 
 bool outline_read(Outline *outline, Document *document, Bytes text, Sweep sweep) {
     *outline = (Outline){.document = document, .text = text, .sweep = sweep};
@@ -27,8 +20,8 @@ bool outline_read(Outline *outline, Document *document, Bytes text, Sweep sweep)
         }
     }
     return skim->is_within_limits &&
-           list_within(document, LIST_MESHES, outline->counts[LIST_MESHES], MAX_MESHES, "meshes") &&
-           list_within(document, LIST_IMAGES, outline->counts[LIST_IMAGES], MAX_IMAGES, "images");
+           list_within(document, "meshes", outline->counts[LIST_MESHES], MAX_MESHES, "meshes") &&
+           list_within(document, "images", outline->counts[LIST_IMAGES], MAX_IMAGES, "images");
 }
 
 Skim *outline_skim(Outline *outline, ListName list) {

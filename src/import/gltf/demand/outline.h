@@ -33,6 +33,3 @@ Skim *outline_skim(Outline *outline, ListName list);
 uint32_t outline_index(Outline *outline, ListName list);
 /* Passes a count or a size. 0 if it is wrong. */
 double outline_amount(Outline *outline);
-
-/* Fails at the list, as in "nodes: 12 instances are past the limit of 10". */
-bool list_within(const Document *document, ListName list, double amount, uint64_t limit, const char *what);
