@@ -223,14 +223,15 @@ bool skim_is_nonzero(Skim *skim) {
 }
 
 /* `*at` is the backslash, and moves to the escape's last byte. */
-static char read_escape(const uint8_t **at, const uint8_t *end) {
-    char letter = (char)*++*at, digits[5] = {0};
+static uint8_t read_escape(const uint8_t **at, const uint8_t *end) {
+    uint8_t letter = *++*at;
+    char digits[5] = {0};
     if (letter != 'u' || end - *at < 5)
         return letter == '/' ? '/' : '?';
     memcpy(digits, *at + 1, 4);
     *at += 4;
     unsigned long code = strtoul(digits, NULL, 16);
-    return code >= ' ' && code <= '~' ? (char)code : '?';
+    return code >= ' ' && code <= '~' ? (uint8_t)code : '?';
 }
 
 void skim_text(Skim *skim, char text[SKIM_TEXT_SIZE]) {
@@ -238,7 +239,7 @@ void skim_text(Skim *skim, char text[SKIM_TEXT_SIZE]) {
     size_t length = 0;
     if (at && *at == '"')
         for (at++; at < end && *at != '"' && length < SKIM_TEXT_SIZE; at++)
-            text[length++] = *at == '\\' ? read_escape(&at, end) : (char)*at;
+            text[length++] = (char)(*at == '\\' ? read_escape(&at, end) : *at);
     text[length % SKIM_TEXT_SIZE] = '\0';
 }
 

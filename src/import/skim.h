@@ -55,7 +55,7 @@ Bytes skim_literal(Skim *skim);
 /* ---- And so do these loops. A body may pass the item or the member's value, or else leave it to be skipped. ---- */
 
 typedef struct SkimLoop {
-    char bracket; /* That opens the container, until it has been passed. */
+    uint8_t bracket; /* That opens the container, until it has been passed. */
     bool has_keys;
     uint32_t count; /* So far, with this one. */
     const uint8_t *value;

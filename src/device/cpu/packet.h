@@ -12,8 +12,7 @@ enum {
 typedef uint32_t LaneMask;
 
 #define FOR_EACH_LANE(lane, lanes)                                                                                     \
-    for (uint32_t lanes_left = (lanes), lane = 0; lanes_left && (lane = (uint32_t)__builtin_ctz(lanes_left), true);    \
-         lanes_left &= lanes_left - 1)
+    for (uint32_t left = (lanes), (lane) = 0; left && ((lane) = (uint32_t)__builtin_ctz(left), true); left &= left - 1)
 
 /* Vector code wants `count` records as an array of each of their words. These move one record out of that, and in. */
 KERNEL void read_lane(void *record, size_t size, const void *records, size_t count, size_t lane) {
@@ -29,7 +28,7 @@ KERNEL void write_lane(void *records, size_t count, size_t lane, const void *rec
 }
 
 /* A packet's worth of records, laid out so. */
-#define IN_LANES(Type, name) alignas(64) float name[sizeof(Type) / sizeof(float) * PACKET_SIZE]
+#define IN_LANES(Type, name) alignas(64) float(name)[sizeof(Type) / sizeof(float) * PACKET_SIZE]
 #define READ_LANE(record, records, lane) read_lane(&(record), sizeof(record), records, PACKET_SIZE, lane)
 #define WRITE_LANE(records, lane, record) write_lane(records, PACKET_SIZE, lane, &(record), sizeof(record))
 
