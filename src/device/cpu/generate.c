@@ -17,7 +17,8 @@ KERNEL void find_patch(const WaveJob *job, uint32_t index, Patch *patch) {
     }
 }
 
-/* With the choices made, the compiler gives each lane of a vector a path. */
+/* With the choices made, the compiler gives each lane of a vector a path. It cannot store whole paths so. The first
+ * loop therefore keeps only the directions, which are nearly all of the work, and the second only the rest. */
 KERNEL void begin_pinhole_paths(const Frame *frame, const Patch *patch, uint32_t sample, Path *restrict paths) {
     Frame pinhole = *frame;
     pinhole.camera = *frame_camera(frame, patch->view);

@@ -45,7 +45,7 @@ typedef struct NamedTriangle {
     uint32_t flags, material, light, padding;
 } NamedTriangle;
 
-/* What shading does a vector at a time. LaneMask that are not in use hold earlier values, whose results are ignored. */
+/* What shading does a vector at a time. Lanes that are not in use hold earlier values, whose results are ignored. */
 typedef struct ShadeLanes {
     IN_LANES(NamedTriangle, triangles);
     IN_LANES(Surface, surfaces);
