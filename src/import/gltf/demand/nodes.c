@@ -12,13 +12,13 @@ typedef struct Totals {
 
 static uint32_t read_instancing(Survey *survey) {
     Skim *skim = &survey->outline.skim;
-    double count = -1;
+    double count = 1;
     FOR_EACH_MEMBER(skim, attribute) {
         bool places = skim_key_is(skim, "TRANSLATION") || skim_key_is(skim, "ROTATION") || skim_key_is(skim, "SCALE");
         uint32_t accessor = places ? outline_index(&survey->outline, LIST_ACCESSORS) : NO_INDEX;
-        count = accessor == NO_INDEX ? count : fmax(count, element_count(survey, accessor));
+        count = fmax(count, element_count(survey, accessor));
     }
-    return (uint32_t)fmax(count, 1);
+    return (uint32_t)count;
 }
 
 static uint32_t read_copies(Survey *survey) {
