@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ._calls import FluenceError, FluenceWarning, decode
 from ._native import LAYER_BITS, library
+from ._options import FrameOptions, Given, RendererOptions, RenderOptions, SceneOptions, frame_struct
 from .renderer import Renderer
 
 # A GPU takes a quarter of a second to start. So until a Renderer is made, nothing is imported that can wait for then:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from ._options import Progress, RenderOptions
+    from ._job import Progress
     from ._values import StrPath
     from .arrays import Material, Mesh, Texture
     from .camera import Camera
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from .sky import Sky
 else:
     _LATER = {
-        "_options": "Progress",
+        "_job": "Progress",
         "arrays": "Material Mesh Texture",
         "camera": "Camera",
         "frame": "Frame Stats TracedCamera Views",
@@ -79,12 +80,11 @@ def render(
     **options: Unpack[RenderOptions],
 ) -> Frame:
     """Loads a scene and renders one frame of it. For more than one, keep a Scene and a Renderer."""
-    of_device = {name: value for name, value in options.items() if name in Renderer.__init__.__annotations__}
+    of_device = Given(options, RenderOptions).only(RendererOptions)
     # The renderer comes first, so that the GPU starts while the scene loads.
-    with Renderer(**of_device) as renderer:  # type: ignore[arg-type]
+    with Renderer(**of_device) as renderer:
         from collections.abc import Iterable
 
-        from ._options import FrameOptions, Given, RenderOptions, SceneOptions, frame_struct
         from .scene import Scene
 
         if isinstance(layers := options.get("layers"), Iterable) and not isinstance(layers, str):

@@ -3,14 +3,20 @@
 import ctypes
 import os
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native
 from ._calls import Call, decode
 from ._native import library
-from ._options import FrameOptions, Given, Progress, frame_struct, output_struct
+from ._options import FrameOptions, Given, frame_struct, output_struct
 from ._values import StrPath, texts
 from .scene import Scene
+
+
+class Progress(NamedTuple):
+    samples_done: int
+    samples_total: int
+    seconds: float
 
 
 def _progress_callback(call: Call, progress: Callable[[Progress], bool | None]) -> Any:

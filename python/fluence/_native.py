@@ -23,7 +23,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-NO_TEXTURE = 0xFFFFFFFF
 MAX_IMAGE_SIDE = 32768
 
 

@@ -1,21 +1,27 @@
 """Keyword options, named after the command line's flags, and the C structs that they fill. None is the default."""
 
+from __future__ import annotations
+
 import ctypes
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypedDict
 
 from . import _native
 from ._values import StrPath, choice, name_or_index, number, numbers, positive, text, texts, whole
 from .sky import Sky
 
-Tracer = Literal["auto", "optix", "wide", "embree", "brute"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+    from typing import Any, Literal, TypedDict
 
+    from ._job import Progress
+else:
 
-class Progress(NamedTuple):
-    samples_done: int
-    samples_total: int
-    seconds: float
+    class TypedDict:
+        """Only the names are needed here, and importing typing would delay the device's start."""
+
+        def __init_subclass__(cls, total: bool) -> None:
+            pass
 
 
 class CommonOptions(TypedDict, total=False):
@@ -42,7 +48,7 @@ class SceneOptions(CommonOptions, total=False):
 
 class RendererOptions(CommonOptions, total=False):
     device: str | None
-    tracer: Tracer | None
+    tracer: Literal["auto", "optix", "wide", "embree", "brute"] | None
     max_memory: int | None
 
 
@@ -68,12 +74,16 @@ class RenderOptions(SceneOptions, RendererOptions, FrameOptions, total=False):
     pass
 
 
+def _names(kind: type) -> dict[str, None]:
+    return {name: None for base in reversed(kind.__mro__) for name in getattr(base, "__annotations__", ())}
+
+
 class Given:
     """The options that the caller gave, out of those of a TypedDict."""
 
     def __init__(self, options: Mapping[str, Any], kind: type) -> None:
-        for name in options.keys() - kind.__annotations__.keys():
-            raise TypeError(f"there is no option {name!r} here; there are {', '.join(kind.__annotations__)}")
+        for name in options.keys() - _names(kind):
+            raise TypeError(f"there is no option {name!r} here; there are {', '.join(_names(kind))}")
         self._options = {name: value for name, value in options.items() if value is not None}
 
     def __contains__(self, name: str) -> bool:
@@ -89,7 +99,7 @@ class Given:
         return bool(self._options.get(name))
 
     def only(self, kind: type) -> dict[str, Any]:
-        return {name: value for name, value in self._options.items() if name in kind.__annotations__}
+        return {name: self[name] for name in _names(kind) if name in self}
 
 
 def _environment(given: Given) -> Any:
@@ -132,6 +142,24 @@ def scene_struct(given: Given) -> Any:
         keep_uvs=given.switch("keep_uvs"),
         normalize=given.switch("normalize"),
         threads=given.read("threads", whole),
+    )
+
+
+def _device(name: str, value: Any) -> tuple[int, int]:
+    kind, _, index = str(value).partition(":")
+    if kind == "cuda" and index.isdecimal():
+        return choice(name, kind, "device"), whole(name, int(index), 0)
+    return choice(name, value, "device"), 0
+
+
+def renderer_struct(given: Given) -> Any:
+    kind, index = given.read("device", _device, default=(0, 0))
+    return _native.RendererOptions(
+        device=kind,
+        device_index=index,
+        tracer=given.read("tracer", choice, "tracer"),
+        threads=given.read("threads", whole),
+        max_memory=given.read("max_memory", whole, 1, 2**64 - 1),
     )
 
 

@@ -7,17 +7,17 @@ import ctypes
 from . import _native
 from ._calls import Call, Handle
 from ._native import library
-from ._values import choice, whole
+from ._options import Given, RendererOptions, renderer_struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any, NoReturn, TypeVar
+    from typing import NoReturn, TypeVar
 
     from typing_extensions import Self, Unpack
 
     from ._job import Job
-    from ._options import FrameOptions, Tracer
+    from ._options import FrameOptions
     from ._values import StrPath
     from .camera import Camera
     from .frame import Frame, Views
@@ -26,35 +26,13 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 
-def _device(name: str, value: Any) -> tuple[int, int]:
-    kind, _, index = str(value).partition(":")
-    if kind == "cuda" and index.isdecimal():
-        return choice(name, kind, "device"), whole(name, int(index), 0)
-    return choice(name, value, "device"), 0
-
-
 class Renderer:
     """A device, which starts in the background. It keeps its last scene built, and serves one thread at a time."""
 
-    def __init__(
-        self,
-        *,
-        device: str | None = None,
-        tracer: Tracer | None = None,
-        max_memory: int | None = None,
-        threads: int | None = None,
-        strict: bool = False,
-    ) -> None:
-        kind, index = (0, 0) if device is None else _device("device", device)
-        options = _native.RendererOptions(
-            device=kind,
-            device_index=index,
-            tracer=0 if tracer is None else choice("tracer", tracer, "tracer"),
-            threads=0 if threads is None else whole("threads", threads),
-            max_memory=0 if max_memory is None else whole("max_memory", max_memory, 1, 2**64 - 1),
-        )
-        self._strict = bool(strict)
-        pointer = Call(self._strict).check(library.fluence_renderer_create, options)
+    def __init__(self, **options: Unpack[RendererOptions]) -> None:
+        given = Given(options, RendererOptions)
+        self._strict = given.switch("strict")
+        pointer = Call(self._strict).check(library.fluence_renderer_create, renderer_struct(given))
         self._handle = Handle(pointer, library.fluence_renderer_destroy)
         import threading
 
@@ -177,7 +155,7 @@ class Renderer:
         def exclusive_work() -> T:
             try:
                 with self._working:
-                    if not self._handle.pointer:
+                    if self._closed:
                         raise ValueError("the renderer is closed")
                     job.check_paths()
                     self._set_scene(job)
@@ -186,7 +164,5 @@ class Renderer:
                 job.frame.on_progress = _native.ProgressCallback()  # It holds the job, and so the scene, in a cycle.
                 self._free_if_closed()
 
-        if self._closed:
-            raise ValueError("the renderer is closed")
         with meanwhile(importing([] if job.paths else ["numpy"])):
             return self._while_claimed(lambda: job.run(exclusive_work))

@@ -58,7 +58,7 @@ class Declarations(unittest.TestCase):
     def test_constants(self):
         enums = {**_native.ENUMS, "layer": _native.LAYER_BITS}
         names = {f"{prefix}_{name}".strip("_"): value for prefix in enums for name, value in enums[prefix].items()}
-        names |= {"no_texture": _native.NO_TEXTURE, "max_image_side": _native.MAX_IMAGE_SIDE}
+        names["max_image_side"] = _native.MAX_IMAGE_SIDE
         names["layers_all"] = sum(_native.LAYER_BITS.values())
         self.assert_hold(f"FLUENCE_{name.upper().replace('-', '_')} == {value}" for name, value in names.items())
 

@@ -87,6 +87,7 @@ class BadValues(InFolder):
     def test_options_that_would_do_nothing(self):
         scene, renderer = Scene("model.glb"), Renderer()
         self.assertRaisesRegex(TypeError, "give env to", fluence.render, scene, env="none")
+        self.assertRaisesRegex(TypeError, "there are threads, strict, device, tracer, max_memory$", Renderer, spp=4)
         self.assertRaisesRegex(ValueError, "keep_uvs", renderer.render, scene, layers="uv")
         self.assertRaisesRegex(ValueError, "go to files", renderer.render_views, scene, [Camera()], layers="depth")
         self.assertRaisesRegex(ValueError, "1 files for 2", renderer.render_views, scene, [Camera()] * 2, out="a.png")
