@@ -4,7 +4,6 @@
 #include "paths.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,12 +47,13 @@ static bool print_info_json(const fluence_scene *scene, const fluence_scene_info
     failed |= json_object_set_new(root, "bounds_max", json_from_point(info->bounds_max));
     failed |= json_object_set_new(root, "warnings", json_from_messages(report, FLUENCE_WARNING));
     failed |= json_object_set_new(root, "notes", json_from_messages(report, FLUENCE_NOTE));
-    char *text = json_to_text(root);
-    bool ok = (text && !failed) || fail("out of memory");
-    if (ok)
-        fputs(text, stdout);
-    free(text);
-    return ok;
+    /* A failed write is reported on the way out. */
+    failed = failed || (json_dumpf(root, stdout, DUMP_FLAGS | JSON_INDENT(2)) != 0 && !ferror(stdout));
+    json_decref(root);
+    if (failed)
+        return fail("out of memory");
+    putchar('\n');
+    return true;
 }
 
 bool run_info(const Options *options, Messages *messages) {

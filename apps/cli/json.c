@@ -28,22 +28,3 @@ json_t *json_from_messages(const fluence_report *report, fluence_message_kind ki
         json_decref(array);
     return failed ? NULL : array;
 }
-
-/* Short of memory, json_dumps leaves letters out. */
-char *json_to_layout(json_t *root, size_t layout, const char *ending) {
-    layout |= JSON_ENSURE_ASCII;
-    size_t size = root ? json_dumpb(root, NULL, 0, layout) : 0, ending_size = strlen(ending) + 1;
-    char *text = size ? malloc(size + ending_size) : NULL;
-    bool ok = text && json_dumpb(root, text, size, layout) == size;
-    json_decref(root);
-    if (ok)
-        memcpy(text + size, ending, ending_size);
-    else
-        free(text);
-    return ok ? text : NULL;
-}
-
-/* Nine significant digits hold any float. */
-char *json_to_text(json_t *root) {
-    return json_to_layout(root, JSON_INDENT(2) | JSON_REAL_PRECISION(9), "\n");
-}

@@ -2,9 +2,6 @@
 
 #include "json.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static double ms_per_sample(const fluence_stats *frame) {
     uint32_t rendered = frame->samples - frame->samples_resumed;
     return rendered ? 1e3 * frame->render_seconds / rendered : 0;
@@ -78,10 +75,12 @@ static json_t *summary_to_json(const Summary *summary, const fluence_report *rep
 }
 
 bool summary_write_json(const Summary *summary, const char *path, Messages *messages) {
-    char *text = json_to_text(summary_to_json(summary, messages->report));
-    if (!text)
+    static char text[1 << 20]; /* More than a full report needs. */
+    json_t *root = summary_to_json(summary, messages->report);
+    size_t size = json_dumpb(root, text, sizeof text, DUMP_FLAGS | JSON_INDENT(2));
+    json_decref(root);
+    if (size == 0 || size >= sizeof text)
         return fail("%s: out of memory", path);
-    bool ok = fluence_write_file(path, text, strlen(text), messages->report);
-    free(text);
-    return end_stage(messages, ok);
+    text[size] = '\n';
+    return end_stage(messages, fluence_write_file(path, text, size + 1, messages->report));
 }

@@ -2,6 +2,7 @@
 
 #include "batch/names.h"
 #include "console.h"
+#include "json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -203,18 +204,19 @@ bool journal_has_rival(const Journal *journal, const char *name, uint64_t id) {
 /* ---- Writing ---- */
 
 /* Opened anew each time: that is when NFS learns the file's length, and closing is when it sends the line. */
-static bool append_line(const char *path, const char *line) {
+static bool append_line(const char *path, const json_t *line) {
     FILE *file = fopen(path, "a+e");
     bool follows_torn_line = file && fseek(file, -1, SEEK_END) == 0 && getc(file) != '\n';
-    bool ok = file && fseek(file, 0, SEEK_END) == 0 && fprintf(file, "%s%s\n", follows_torn_line ? "\n" : "", line) > 0;
+    bool ok = file && fseek(file, 0, SEEK_END) == 0 && fputs(follows_torn_line ? "\n" : "", file) != EOF &&
+              json_dumpf(line, file, DUMP_FLAGS | JSON_COMPACT) == 0 && !ferror(file) && putc('\n', file) != EOF;
     return (file && fclose(file) == 0 && ok) || fail("%s: cannot write the file: %s", path, strerror(errno));
 }
 
 bool journal_append(const Journal *journal, const Record *record, json_t *details) {
-    char *line = record_write(record, details);
+    json_t *line = record_write(record, details);
     bool ok = line ? lock(journal) && append_line(journal->path, line) : fail("out of memory");
     unlock(journal);
-    free(line);
+    json_decref(line);
     return ok;
 }
 

@@ -9,10 +9,6 @@
 #include <string.h>
 #include <time.h>
 
-enum {
-    REAL_DIGITS = 9
-};
-
 Hex hex_from(uint64_t value) {
     Hex hex;
     snprintf(hex.digits, sizeof hex.digits, "%016" PRIx64, value);
@@ -70,7 +66,7 @@ static json_t *files_to_json(const FileSet *files) {
                      "transforms", files->has_cameras);
 }
 
-char *record_write(const Record *record, json_t *details) {
+json_t *record_write(const Record *record, json_t *details) {
     char when[32];
     struct tm utc;
     strftime(when, sizeof when, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &utc));
@@ -84,5 +80,5 @@ char *record_write(const Record *record, json_t *details) {
                                                      hex_from(record->stamp).digits, "also_read", record->also_read));
     if (failed)
         json_decref(line);
-    return failed ? NULL : json_to_layout(line, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS), "");
+    return failed ? NULL : line;
 }

@@ -31,5 +31,5 @@ uint64_t hex_value(const char *digits);
 
 /* False unless `line` is a sound record of this version. The record points into it. */
 bool record_read(json_t *line, Record *record);
-/* With the members of `details` as well. The caller frees it; NULL without memory. */
-char *record_write(const Record *record, json_t *details);
+/* With the members of `details` as well. The caller releases it; NULL without memory. */
+json_t *record_write(const Record *record, json_t *details);
