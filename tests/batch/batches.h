@@ -114,8 +114,10 @@ static inline json_t *read_records(void) {
     records = json_array();
     FILE *file = fopen("set/results.jsonl", "r");
     assert_non_null(file);
-    for (char line[8192]; fgets(line, sizeof line, file);)
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;)
         assert_int_equal(json_array_append_new(records, json_loads(line, 0, NULL)), 0);
+    free(line);
     fclose(file);
     return records;
 }

@@ -163,6 +163,29 @@ static void what_changed_or_went_missing_is_redone(void **state) {
     assert_renders(0);
 }
 
+/* Their paths fill several of the worker's packets, and two lanes send theirs at once. */
+static void a_model_of_thousands_of_files_is_recorded_whole(void **state) {
+    (void)state;
+    enum {
+        IMAGES = 2000
+    };
+    static char images[1 << 19] = "\"images\": [";
+    char name[256], *end = images + strlen(images);
+    for (int i = 0; i < IMAGES; i++) {
+        snprintf(name, sizeof name, "%0200d.png", i);
+        end += sprintf(end, "{\"uri\": \"%s\"}%s", name, i + 1 < IMAGES ? "," : "],");
+    }
+    workspace_write(name, "old");
+    write_gltf("a.gltf", 1, TRIANGLE_DATA, images);
+    write_gltf("b.gltf", 2, TRIANGLE_DATA, images);
+    run_expecting(0, TINY "a.gltf b.gltf");
+    assert_int_equal(json_object_size(json_object_get(record_of("a.gltf"), "also_read")), IMAGES);
+    assert_string_equal(text_of(record_of("b.gltf"), "device"), "cpu");
+    workspace_write(name, "newer");
+    run_expecting(0, TINY "a.gltf b.gltf");
+    assert_contains(out, "2 rendered");
+}
+
 static void pictures_outlive_the_files_that_they_were_made_from(void **state) {
     (void)state;
     const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
@@ -269,6 +292,7 @@ int main(void) {
         workspace_test(a_name_taken_meanwhile_is_not_overwritten),
         workspace_test(other_settings_replace_the_files_and_only_those),
         workspace_test(what_changed_or_went_missing_is_redone),
+        workspace_test(a_model_of_thousands_of_files_is_recorded_whole),
         workspace_test(pictures_outlive_the_files_that_they_were_made_from),
         workspace_test(a_sky_that_changes_under_a_batch_stops_it),
         workspace_test(a_torn_line_costs_only_its_model),

@@ -142,7 +142,7 @@ static void announce(Batch *batch, const Record *record, json_t *details) {
     else if (error && strstr(error, record->input))
         (void)fail("%s", error);
     else
-        (void)fail("%s: %s", record->input, error ? error : "its warnings are too long to record");
+        (void)fail("%s: %s", record->input, error ? error : "out of memory");
 }
 
 /* A folder that is there may have the user's own files, or have lost its record, or have just been made by a batch

@@ -39,6 +39,7 @@ typedef struct Slot {
     Attempt attempt;
     double seconds, seconds_stalled;
     bool had_company;
+    char *details; /* Those of its replies so far, or NULL. */
 } Slot;
 
 typedef struct Supervisor {
@@ -98,6 +99,7 @@ static bool dispatch(Supervisor *supervisor, Slot *slot) {
     process_send(&supervisor->worker, &task);
 
     Slot *other = find_slot(supervisor, SLOT_RUNNING);
+    free(slot->details);
     *slot = (Slot){SLOT_RUNNING, slot->attempt, .had_company = other != NULL};
     if (other)
         other->had_company = true;
@@ -133,21 +135,32 @@ static bool fill_lanes(Supervisor *supervisor) {
 
 /* ---- Taking back ---- */
 
+static bool add_details(Slot *slot, const char *more) {
+    char *all = NULL;
+    if (asprintf(&all, "%s%s", slot->details ? slot->details : "", more) < 0)
+        return fail("out of memory");
+    free(slot->details);
+    slot->details = all;
+    return true;
+}
+
 static bool take_reply(Supervisor *supervisor) {
     const Reply *reply = &supervisor->reply;
     Slot *slot = &supervisor->slots[reply->lane];
     supervisor->is_on_gpu |= reply->is_on_gpu;
     slot->seconds_stalled = 0;
+    if (!add_details(slot, reply->details))
+        return false;
     if (reply->event == EVENT_PROGRESS || slot->state != SLOT_RUNNING)
         return true;
     bool may_be_innocent = reply->event == EVENT_BLOCKED ||
                            (reply->event == EVENT_FAILED_ON_DEVICE && reply->is_on_gpu) ||
-                           (reply->event != EVENT_DONE && slot->had_company && strstr(reply->details, "out of memory"));
+                           (reply->event != EVENT_DONE && slot->had_company && strstr(slot->details, "out of memory"));
     if (may_be_innocent && !supervisor->is_trial) {
         slot->state = SLOT_SUSPECT;
         return true;
     }
-    json_t *details = json_loads(reply->details, 0, NULL);
+    json_t *details = json_loads(slot->details, 0, NULL);
     bool ok = reply->event == EVENT_BLOCKED
                   ? fail("%s", json_string_value(json_object_get(details, "error")))
                   : batch_conclude(supervisor->batch, &slot->attempt, reply->event == EVENT_DONE ? &reply->files : NULL,
@@ -245,9 +258,11 @@ bool supervise(Batch *batch, Dealer *dealer) {
            (!supervisor->is_dealt_out || find_slot(supervisor, SLOT_RUNNING) || find_slot(supervisor, SLOT_SUSPECT)))
         ok = step(supervisor);
     process_end(&supervisor->worker);
-    for (const Slot *slot = supervisor->slots; slot < supervisor->slots + MAX_LANES; slot++)
+    for (const Slot *slot = supervisor->slots; slot < supervisor->slots + MAX_LANES; slot++) {
         if (slot->state != SLOT_FREE)
             batch_abandon(batch, &slot->attempt);
+        free(slot->details);
+    }
     free(supervisor);
     return ok;
 }

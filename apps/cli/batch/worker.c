@@ -27,6 +27,7 @@ typedef struct Lane {
     uint32_t samples_reported;
     double reported_at;
     Reply reply;
+    size_t details_length;
 } Lane;
 
 /* One model on its way through a lane. */
@@ -41,18 +42,26 @@ typedef struct Job {
     double started, loaded, prepared, finished;
 } Job;
 
-static void send_reply(Lane *lane, Event event, const json_t *details) {
+static void send_reply(Lane *lane, Event event) {
     Reply *reply = &lane->reply;
     const char *device = lane->renderer ? fluence_renderer_stats(lane->renderer).device : NULL;
     reply->lane = lane->task.lane;
     reply->event = event;
     reply->is_on_gpu = device && strcmp(device, "cpu") != 0;
-    size_t length = details ? json_dumpb(details, reply->details, DETAILS_SIZE, JSON_COMPACT) : 0;
-    if (length >= DETAILS_SIZE)
-        length = 0;
-    reply->details[length] = '\0';
-    if (send(STDIN_FILENO, reply, offsetof(Reply, details) + length + 1, 0) < 0)
+    reply->details[lane->details_length] = '\0';
+    if (send(STDIN_FILENO, reply, offsetof(Reply, details) + lane->details_length + 1, 0) < 0)
         _Exit(EXIT_FAILURE);
+    lane->details_length = 0;
+}
+
+static int add_details(const char *text, size_t size, void *context) {
+    Lane *lane = context;
+    for (size_t i = 0; i < size; i++) {
+        if (lane->details_length == DETAILS_SIZE - 1)
+            send_reply(lane, EVENT_PROGRESS);
+        lane->reply.details[lane->details_length++] = text[i];
+    }
+    return 0;
 }
 
 static bool on_progress(void *user, const fluence_progress *progress) {
@@ -61,7 +70,7 @@ static bool on_progress(void *user, const fluence_progress *progress) {
     if (progress->samples_done != lane->samples_reported && now - lane->reported_at > PROGRESS_INTERVAL) {
         lane->samples_reported = progress->samples_done;
         lane->reported_at = now;
-        send_reply(lane, EVENT_PROGRESS, NULL);
+        send_reply(lane, EVENT_PROGRESS);
     }
     return true;
 }
@@ -234,7 +243,8 @@ static void do_task(Lane *lane) {
     json_t *details = describe(&job, event);
     lane->reply.files = job.files;
     release_job(&job);
-    send_reply(lane, event, details);
+    json_dump_callback(details, add_details, lane, JSON_COMPACT);
+    send_reply(lane, event);
     json_decref(details);
 }
 

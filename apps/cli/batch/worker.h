@@ -33,7 +33,9 @@ typedef struct Reply {
     Event event;
     bool is_on_gpu;
     FileSet files;
-    char details[DETAILS_SIZE]; /* Members for the model's record, as JSON. Sent only as far as its NUL. */
+    /* Members for the model's record, as JSON. Sent only as far as its NUL. What does not fit goes ahead, as progress.
+     */
+    char details[DETAILS_SIZE];
 } Reply;
 
 /* Returns when the supervisor has gone. */
