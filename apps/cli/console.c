@@ -13,7 +13,7 @@ void print_line(FILE *stream, const char *prefix, const char *format, ...) {
     fprintf(stream, "%s%s\n", prefix, line);
 }
 
-static void print_message(fluence_message message) {
+void print_warning_or_note(fluence_message message) {
     if (message.kind == FLUENCE_NOTE)
         print_line(stderr, "note: ", "%s", message.text);
     else if (message.count == 1)
@@ -24,6 +24,6 @@ static void print_message(fluence_message message) {
 
 bool end_stage(Messages *messages, bool succeeded) {
     while (!messages->errors_only && messages->printed < fluence_report_message_count(messages->report))
-        print_message(fluence_report_message(messages->report, messages->printed++));
+        print_warning_or_note(fluence_report_message(messages->report, messages->printed++));
     return succeeded || fail("%s", fluence_report_error(messages->report));
 }

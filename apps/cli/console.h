@@ -10,6 +10,8 @@ __attribute__((format(printf, 3, 4))) void print_line(FILE *stream, const char *
 /* Prints an error and is false. */
 #define fail(...) (print_line(stderr, "error: ", __VA_ARGS__), false)
 
+void print_warning_or_note(fluence_message message);
+
 /* A report, and how much of it has been shown. */
 typedef struct Messages {
     fluence_report *report;

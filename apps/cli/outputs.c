@@ -129,20 +129,14 @@ static bool check_picture(const Outputs *outputs, const char *path, const char *
                                        : check_file(outputs, path, messages);
 }
 
-/* Those that fluence_write_layers makes. */
 static bool check_layers(const Outputs *outputs, const char *image, const char *stats, Messages *messages) {
     if (keeps_its_name(image))
         return fail("%s: --aov needs a file to write its layers beside, or an .exr", image);
-    uint32_t layers = outputs->options->frame.layers;
-    int stem = (int)(strrchr(image, '.') - image);
     Path path;
-    for (uint32_t layer = 1; layer <= layers; layer *= 2) {
-        snprintf(path, sizeof path, "%.*s.%s.npy", stem, image, fluence_layer_name(layer));
-        if ((layers & layer) && !check_picture(outputs, path, stats, messages))
+    for (uint32_t i = 0; path_beside_image(image, outputs->options->frame.layers, i, path); i++)
+        if (!check_picture(outputs, path, stats, messages))
             return false;
-    }
-    snprintf(path, sizeof path, "%.*s.ids.json", stem, image);
-    return !(layers & FLUENCE_LAYERS_OF_IDS) || check_picture(outputs, path, stats, messages);
+    return true;
 }
 
 static bool check_frame(const Outputs *outputs, Messages *messages) {

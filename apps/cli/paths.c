@@ -1,5 +1,7 @@
 #include "paths.h"
 
+#include <ctype.h>
+#include <fluence/fluence.h>
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,6 +24,28 @@ const char *file_name(const char *path) {
 bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+char *path_trim(char *text, const char *quotes) {
+    char *start = text + strspn(text, " \t"), *end = start + strlen(start);
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    if (end - start >= 2 && strchr(quotes, *start) && end[-1] == *start)
+        start++, end--;
+    *end = '\0';
+    return memmove(text, start, (size_t)(end - start) + 1);
+}
+
+bool path_beside_image(const char *image, uint32_t layers, uint32_t index, Path path) {
+    int stem = (int)(strrchr(image, '.') - image);
+    for (uint32_t layer = 1; layer <= layers; layer *= 2) {
+        if ((layers & layer) && index-- == 0) {
+            path_format(path, "%.*s.%s.npy", stem, image, fluence_layer_name(layer));
+            return true;
+        }
+    }
+    path_format(path, "%.*s.ids.json", stem, image);
+    return index == 0 && (layers & FLUENCE_LAYERS_OF_IDS);
 }
 
 bool path_beside_program(const char *name, Path path) {

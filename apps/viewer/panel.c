@@ -2,7 +2,6 @@
 
 #include "cli/paths.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,13 +33,7 @@ void panel_count(Viewer *viewer, const char *label, uint32_t *value, uint32_t sh
 const char *panel_path(const char *label, const char *hint, char text[PATH_MAX], bool takes_keyboard) {
     if (!ui_field(label, hint, text, PATH_MAX, takes_keyboard))
         return NULL;
-    char *start = text + strspn(text, " \t"), *end = start + strlen(start);
-    while (end > start && isspace((unsigned char)end[-1]))
-        end--;
-    if (end - start >= 2 && (*start == '"' || *start == '\'') && end[-1] == *start)
-        start++, end--;
-    *end = '\0';
-    memmove(text, start, (size_t)(end - start) + 1);
+    path_trim(text, "\"'");
     if (strncmp(text, "~/", 2) != 0 || !getenv("HOME"))
         return *text ? text : NULL;
     char path[2 * PATH_MAX];
@@ -110,7 +103,8 @@ static void draw_progress(const Viewer *viewer) {
 static void draw_status(Viewer *viewer) {
     const Picture *picture = viewer->picture;
     double seconds = picture->sample_seconds;
-    int ms_decimals = seconds<0.01, fps_decimals = seconds> 0.1;
+    int ms_decimals = seconds < 0.01;
+    int fps_decimals = seconds > 0.1;
     char text[128];
     snprintf(text, sizeof text, "%u x %u,  depth %u,  fly speed %.3g\n%.*f ms a sample on %s,  %.*f FPS",
              picture->settings.frame.width, picture->settings.frame.height, picture->stats.depth,

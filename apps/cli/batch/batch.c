@@ -13,7 +13,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -114,23 +113,20 @@ void batch_abandon(const Batch *batch, const Attempt *attempt) {
 }
 
 /* The first of each code. A hundred thousand models would bury the errors, and their records have them all. */
-static void print_new_messages(const Batch *batch, const json_t *messages, bool are_warnings) {
+static void print_new_messages(const Batch *batch, const json_t *messages, fluence_message_kind kind) {
     for (size_t i = 0; i < json_array_size(messages); i++) {
         const char *code = NULL, *text = NULL;
         if (json_unpack(json_array_get(messages, i), "{ss ss}", "code", &code, "message", &text) != 0 ||
             json_object_get(batch->codes_seen, code))
             continue;
         json_object_set_new(batch->codes_seen, code, json_true());
-        if (are_warnings)
-            print_line(stderr, "warning: ", "%s [%s]", text, code);
-        else
-            print_line(stderr, "note: ", "%s", text);
+        print_warning_or_note((fluence_message){kind, code, text, .count = 1});
     }
 }
 
 static void announce(Batch *batch, const Record *record, json_t *details) {
-    print_new_messages(batch, json_object_get(details, "notes"), false);
-    print_new_messages(batch, json_object_get(details, "warnings"), true);
+    print_new_messages(batch, json_object_get(details, "notes"), FLUENCE_NOTE);
+    print_new_messages(batch, json_object_get(details, "warnings"), FLUENCE_WARNING);
     const char *error = json_string_value(json_object_get(details, "error"));
     if (record->succeeded && !batch->outcomes.rendered)
         note_unused_device_flags(batch->options, json_string_value(json_object_get(details, "device")));
@@ -235,7 +231,7 @@ bool batch_conclude(Batch *batch, const Attempt *attempt, const FileSet *files, 
 
 bool batch_convict(Batch *batch, const Attempt *attempt, double seconds, const char *cause) {
     json_t *details = json_pack("{ss s[] s[] s{sf}}", "error", cause, "warnings", "notes", "seconds", "total",
-                                round(1e3 * seconds) / 1e3);
+                                to_milliseconds(seconds));
     bool ok = batch_conclude(batch, attempt, NULL, details);
     json_decref(details);
     return ok;

@@ -17,13 +17,9 @@ enum {
 };
 
 /* All have as many digits as the last, so that they sort. */
-static void name_file(const FileSet *files, uint32_t view, const char *layer, const char *extension, Path name) {
-    int digits = snprintf(NULL, 0, "%0*u", LEAST_DIGITS, files->views - 1);
-    path_format(name, "%0*u.%s%s%s", digits, view, layer, *layer ? "." : "", extension);
-}
-
 void folder_name_image(const FileSet *files, uint32_t view, Path name) {
-    name_file(files, view, "", files->format, name);
+    int digits = snprintf(NULL, 0, "%0*u", LEAST_DIGITS, files->views - 1);
+    path_format(name, "%0*u.%s", digits, view, files->format);
 }
 
 /* False ends the visit. */
@@ -45,14 +41,9 @@ static bool visit_view(const Visit *visit, const FileSet *files, uint32_t view) 
     Path image, name;
     folder_name_image(files, view, image);
     uint32_t beside = fluence_layers_go_beside(image, &(const char *){image}, 1) ? files->layers : 0;
-    for (uint32_t layer = 1; layer <= beside; layer *= 2) {
-        name_file(files, view, fluence_layer_name(layer), "npy", name);
-        if ((beside & layer) && !visit_file(visit, name))
+    for (uint32_t i = 0; path_beside_image(image, beside, i, name); i++)
+        if (!visit_file(visit, name))
             return false;
-    }
-    name_file(files, view, "ids", "json", name);
-    if ((beside & FLUENCE_LAYERS_OF_IDS) && !visit_file(visit, name))
-        return false;
     return visit_file(visit, image);
 }
 

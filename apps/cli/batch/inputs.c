@@ -3,7 +3,6 @@
 #include "console.h"
 #include "paths.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fts.h>
 #include <iconv.h>
@@ -54,20 +53,6 @@ static bool add_input(const char *path, FILE *paths) {
     return true;
 }
 
-/* Without its margins, and the quotes that a spreadsheet or "Copy as path" puts round it. */
-static char *trim(char *line) {
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        line += strlen(BYTE_ORDER_MARK);
-    line += strspn(line, " \t");
-    char *end = line + strlen(line);
-    while (end > line && isspace((unsigned char)end[-1]))
-        end--;
-    if (end - line >= 2 && *line == '"' && end[-1] == '"')
-        line++, end--;
-    *end = '\0';
-    return line;
-}
-
 /* Windows' separators, unless a file really has that name. */
 static void turn_backslashes(char *path) {
     char *slash = strchr(path, '\\');
@@ -78,8 +63,9 @@ static void turn_backslashes(char *path) {
 
 static bool add_lines(char *text, FILE *paths) {
     for (char *line; (line = strsep(&text, "\r\n"));) {
-        line = trim(line);
-        turn_backslashes(line);
+        if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            line += strlen(BYTE_ORDER_MARK);
+        turn_backslashes(path_trim(line, "\""));
         if (*line && *line != '#' && !add_input(line, paths))
             return false;
     }

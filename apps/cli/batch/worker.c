@@ -5,7 +5,6 @@
 #include "json.h"
 
 #include <errno.h>
-#include <math.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -161,10 +160,6 @@ static bool has_no_room(const Job *job) {
 }
 
 /* ---- What the record says of it ---- */
-
-static double to_milliseconds(double seconds) {
-    return round(1e3 * seconds) / 1e3;
-}
 
 typedef struct Reading {
     const Job *job;
