@@ -9,8 +9,8 @@ target_link_libraries(fluence_options PUBLIC Fluence::fluence PkgConfig::JANSSON
 # What fluence and fluence-mpi share.
 add_library(fluence_commands STATIC
   help.c inspect.c merge.c program.c render.c view.c
-  batch/batch.c batch/folder.c batch/history.c batch/inputs.c batch/journal.c batch/names.c batch/plan.c batch/process.c
-  batch/record.c batch/settings.c batch/supervisor.c batch/viewpoints.c batch/worker.c)
+  batch/batch.c batch/folder.c batch/hashes.c batch/history.c batch/inputs.c batch/journal.c batch/names.c batch/plan.c
+  batch/process.c batch/record.c batch/settings.c batch/supervisor.c batch/viewpoints.c batch/worker.c)
 target_include_directories(fluence_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fluence_commands PUBLIC fluence_options PRIVATE PkgConfig::BATCH_HASH Threads::Threads)
 

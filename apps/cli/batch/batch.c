@@ -2,8 +2,8 @@
  * take their place. Wherever that is cut short, its last record accounts for what lies in its folder. */
 #include "batch/batch.h"
 
+#include "batch/hashes.h"
 #include "batch/history.h"
-#include "batch/inputs.h"
 #include "batch/settings.h"
 #include "batch/supervisor.h"
 #include "clock.h"

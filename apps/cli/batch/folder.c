@@ -1,6 +1,6 @@
 #include "batch/folder.h"
 
-#include "batch/inputs.h"
+#include "batch/hashes.h"
 
 #include <dirent.h>
 #include <fcntl.h>

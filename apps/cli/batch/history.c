@@ -1,6 +1,6 @@
 #include "batch/history.h"
 
-#include "batch/inputs.h"
+#include "batch/hashes.h"
 
 /* Models and their textures are often deleted once they are rendered, so that is not a change. */
 static bool has_changed(History *history, const char *path, uint64_t earlier_stamp) {

@@ -1,5 +1,6 @@
 #include "batch/plan.h"
 
+#include "batch/hashes.h"
 #include "batch/inputs.h"
 #include "batch/names.h"
 #include "console.h"

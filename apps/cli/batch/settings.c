@@ -1,6 +1,6 @@
 #include "batch/settings.h"
 
-#include "batch/inputs.h"
+#include "batch/hashes.h"
 #include "batch/record.h"
 #include "console.h"
 #include "flag.h"
