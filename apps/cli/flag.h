@@ -29,6 +29,7 @@ struct Flag {
     const Choice *choices; /* Ends with a NULL name. */
     bool for_merge;        /* That command takes it too. */
     bool not_for_batch;    /* That command takes the rest of its group. */
+    bool not_for_view;     /* Likewise. It asks for an end, or for more than a picture. */
     bool keeps_pictures;   /* Changing it is no reason for a batch to render a model again. */
 };
 

@@ -42,11 +42,11 @@ static const Flag OUTPUT_FLAGS[] = {
      .for_merge = true},
     {"--frames", "A:B", &VALUE_FRAMES, AT(sequence),
      .help = "an animation's frames A to B, numbered at the # in each name", .given = AT(scene.animated),
-     .not_for_batch = true},
+     .not_for_batch = true, .not_for_view = true},
     {"--fps", "N", &VALUE_DOUBLE_ABOVE_ZERO, AT(sequence.fps), .help = "frame k is at k / N seconds; 24 by default",
-     .not_for_batch = true},
+     .not_for_batch = true, .not_for_view = true},
     {"--stats", "FILE", &VALUE_TEXT, AT(stats_path), .help = "write times, counts and warnings as JSON",
-     .not_for_batch = true},
+     .not_for_batch = true, .not_for_view = true},
     {"--headless", NULL, &SWITCH_ON, AT(headless), .help = "`fluence SCENE --headless` is `fluence render SCENE`",
      .not_for_batch = true},
     {0}};
@@ -79,7 +79,7 @@ static const Flag CAMERA_FLAGS[] = {
     {"--pose-axes", "AXES", &VALUE_CHOICE, AT(frame.camera.axes), .help = "the camera's, in --pose", .choices = AXES},
     {"--camera-file", "FILE", &VALUE_TEXT, AT(camera_file), .help = "a transforms.json; --camera picks its frame"},
     {"--write-camera", "FILE", &VALUE_TEXT, AT(cameras_path), .help = "write the camera as a transforms.json",
-     .not_for_batch = true},
+     .not_for_batch = true, .not_for_view = true},
     {0}};
 
 static const Flag SCENE_FLAGS[] = {
@@ -151,26 +151,26 @@ enum {
     FOR_INFO = 1 << COMMAND_INFO,
     FOR_DEVICES = 1 << COMMAND_DEVICES,
     FOR_MERGE = 1 << COMMAND_MERGE,
-    FOR_BATCH = 1 << COMMAND_BATCH
+    FOR_BATCH = 1 << COMMAND_BATCH,
+    FOR_PICTURES = FOR_RENDER | FOR_BATCH | 1 << COMMAND_VIEW
 };
 
 const FlagGroup FLAG_GROUPS[] = {
-    {"Picture", FOR_RENDER | FOR_BATCH, OUTPUT_FLAGS},
-    {"Film", FOR_RENDER | FOR_BATCH, FILM_FLAGS},
-    {"Camera", FOR_RENDER | FOR_BATCH, CAMERA_FLAGS},
-    {"Scene", FOR_RENDER | FOR_INFO | FOR_BATCH, SCENE_FLAGS},
+    {"Picture", FOR_PICTURES, OUTPUT_FLAGS},
+    {"Film", FOR_PICTURES, FILM_FLAGS},
+    {"Camera", FOR_PICTURES, CAMERA_FLAGS},
+    {"Scene", FOR_PICTURES | FOR_INFO, SCENE_FLAGS},
     {"Checkpoints and parts", FOR_RENDER, RESUME_FLAGS},
     {"Batch", FOR_BATCH, BATCH_FLAGS},
-    {"Device", FOR_RENDER | FOR_MERGE | FOR_BATCH, DEVICE_FLAGS},
-    {"Estimator and schedule", FOR_RENDER | FOR_BATCH, ESTIMATOR_FLAGS},
+    {"Device", FOR_PICTURES | FOR_MERGE, DEVICE_FLAGS},
+    {"Estimator and schedule", FOR_PICTURES, ESTIMATOR_FLAGS},
     {"Info", FOR_INFO, INFO_FLAGS},
-    {"General", FOR_RENDER | FOR_INFO | FOR_DEVICES | FOR_MERGE | FOR_BATCH, GENERAL_FLAGS},
+    {"General", FOR_PICTURES | FOR_INFO | FOR_DEVICES | FOR_MERGE, GENERAL_FLAGS},
     {0},
 };
 
 bool flag_is_for(const FlagGroup *group, const Flag *flag, Command command) {
-    if (command == COMMAND_BATCH && flag->not_for_batch)
+    if ((command == COMMAND_BATCH && flag->not_for_batch) || (command == COMMAND_VIEW && flag->not_for_view))
         return false;
-    return (command == COMMAND_MERGE && flag->for_merge) ||
-           (group->commands >> (command == COMMAND_VIEW ? COMMAND_RENDER : command) & 1);
+    return (command == COMMAND_MERGE && flag->for_merge) || (group->commands >> command & 1);
 }

@@ -11,7 +11,7 @@ typedef struct Parser {
     GivenFlag *next_given;
     char **words; /* Those not read yet; ends with NULL. */
     /* For each command, a flag that was given and that it does not take. The command may come after its flags. */
-    const Flag *misplaced[COMMAND_VIEW];
+    const Flag *misplaced[COMMAND_VIEW + 1];
 } Parser;
 
 static const char *long_form(const char *word) {
@@ -50,7 +50,7 @@ static bool parse_flag(Parser *parser, const char *word) {
     const Flag *flag = find_flag(word, length, &group);
     if (!flag)
         return fail("unknown flag %.*s; see `fluence --help`", (int)length, word);
-    for (Command command = COMMAND_RENDER; command < COMMAND_VIEW; command++)
+    for (Command command = COMMAND_RENDER; command <= COMMAND_VIEW; command++)
         if (!flag_is_for(group, flag, command))
             parser->misplaced[command] = flag;
 
@@ -97,9 +97,10 @@ static bool settle_command(const Parser *parser) {
         options->command = options->headless ? COMMAND_RENDER : COMMAND_VIEW;
 
     const char *command = COMMANDS[options->command].name;
-    const Flag *misplaced = parser->misplaced[options->command == COMMAND_VIEW ? COMMAND_RENDER : options->command];
+    const Flag *misplaced = parser->misplaced[options->command];
     if (misplaced)
-        return fail("%s does not apply to `fluence %s`", misplaced->name, command);
+        return fail("%s does not apply to `fluence %s`%s", misplaced->name, command,
+                    parser->misplaced[COMMAND_RENDER] ? "" : "; `fluence render` takes it");
     if (options->command == COMMAND_DEVICES)
         return !options->scene_name || fail("`fluence devices` takes no argument, not \"%s\"", options->scene_name);
     if (options->command == COMMAND_BATCH)

@@ -6,14 +6,14 @@
 void visit_flags(Command command, FlagVisitor *visit) {
     for (const FlagGroup *group = FLAG_GROUPS; group->title; group++)
         for (const Flag *flag = group->flags; flag->name; flag++)
-            if (flag_is_for(group, flag, command == COMMAND_NONE || command == COMMAND_VIEW ? COMMAND_RENDER : command))
+            if (flag_is_for(group, flag, command == COMMAND_NONE ? COMMAND_RENDER : command))
                 visit(flag);
 }
 
 bool flag_takes_file(const Flag *flag) {
     return flag->value_name &&
            (strstr(flag->value_name, "FILE") || flag->kind == &VALUE_ENVIRONMENT || flag->kind == &VALUE_LENS ||
-            flag->kind == &VALUE_VIEWS || (flag->kind == &VALUE_TEXT && strcmp(flag->value_name, "LIST") == 0));
+            (flag->kind == &VALUE_TEXT && strcmp(flag->value_name, "LIST") == 0));
 }
 
 bool flag_takes_folder(const Flag *flag) {

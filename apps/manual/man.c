@@ -18,7 +18,7 @@ static void print_item(const char *bold, const char *italic) {
 
 static void print_commands_of(const FlagGroup *group, const Flag *flag) {
     const char *separator = ".br\nFor ";
-    for (Command command = COMMAND_RENDER; command < COMMAND_VIEW; command++)
+    for (Command command = COMMAND_RENDER; COMMANDS[command].name; command++)
         if (flag_is_for(group, flag, command)) {
             printf("%s%s", separator, COMMANDS[command].name);
             separator = ", ";
@@ -50,8 +50,7 @@ void print_man_page(void) {
         putchar('\n');
     }
     puts(".PP\n\\fISCENE\\fR is a .gltf, .glb or scene .json file, or a name from \\fB\\-\\-list\\fR.\n"
-         ".SH OPTIONS\nA value follows its flag after a space or an equals sign.\n"
-         "\\fBview\\fR takes the flags of \\fBrender\\fR.");
+         ".SH OPTIONS\nA value follows its flag after a space or an equals sign.");
     for (const FlagGroup *group = FLAG_GROUPS; group->title; group++) {
         printf(".SS %s\n", group->title);
         for (const Flag *flag = group->flags; flag->name; flag++)

@@ -8,24 +8,13 @@ enum {
     FIRST_HEIGHT = 540
 };
 
-/* They ask for what only a render to files has: an end, or more than a picture. */
-static bool check_flags(const Options *options) {
-    static const char *const REFUSED[] = {"--frames", "--checkpoint", "--stats", "--write-camera",
-                                          "--time",   "--noise",      "--aov"};
-    for (const GivenFlag *given = options->given; given->flag; given++)
-        for (size_t i = 0; i < sizeof REFUSED / sizeof *REFUSED; i++)
-            if (given->flag == flag_named(REFUSED[i]))
-                return fail("%s does not apply to `fluence view`; `fluence render` takes it", REFUSED[i]);
-    return true;
-}
-
 static bool view(const Options *options, Messages *messages) {
     (void)messages;
     if (options->command != COMMAND_VIEW || options->help || options->version || options->list)
         return fail("this program is only the viewer; start it as `fluence view SCENE`");
     Viewer viewer = {options, .settings = settings_from(options)};
     viewer.autosave = autosave_start(options, &viewer.settings);
-    if (!check_flags(options) || !save_check(options) || !screen_open(&viewer.screen, options->scene_name))
+    if (!save_check(options) || !screen_open(&viewer.screen, options->scene_name))
         return false;
     viewer.engine =
         engine_start(&(EngineOptions){options, &viewer.screen.bridge, glfwPostEmptyEvent}, &viewer.settings);

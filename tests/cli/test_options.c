@@ -88,7 +88,10 @@ static void commands_take_only_what_is_theirs(void **state) {
                                  "devices a.glb",
                                  "info a.glb --spp 4",
                                  "render a.glb --views 2",
-                                 "batch a.glb --out-dir d --frames 0:1"};
+                                 "batch a.glb --out-dir d --frames 0:1",
+                                 "view a.glb --time 1",
+                                 "view a.glb --checkpoint c",
+                                 "a.glb --stats s.json"};
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         assert_false(parse(lines[i]));
     assert_true(parse("a.glb") && parse("view a.glb --spp 4") && parse("batch --from list --out-dir d --spp 4"));
