@@ -171,11 +171,7 @@ static bool guide(Device *device, const GuideImages *images, Report *report) {
 
 static bool intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report) {
     (void)report;
-    CpuDevice *cpu = (CpuDevice *)device;
-    for (uint32_t i = 0; i < count; i++) {
-        Ray ray = path_ray(&cpu->frame, paths[i].start, paths[i].heading);
-        hits[i] = cpu_trace_closest(&cpu->tracer, &ray);
-    }
+    wave_find_hits(&((CpuDevice *)device)->job, paths, count, hits);
     return true;
 }
 

@@ -18,6 +18,7 @@ bool cpu_tracer_build(CpuTracer *tracer, fluence_tracer kind, const KernelScene 
                       Report *report);
 void cpu_tracer_release(CpuTracer *tracer);
 
+/* For labels and guides. */
 Hit cpu_trace_closest(const CpuTracer *tracer, Ray *ray);
 /* These take a packet with at least one ray. A ray's result may depend on the others, so for the same picture however
  * it is split, the same rays must always travel together. */

@@ -41,6 +41,18 @@ FOR_EACH_PROCESSOR static void intersect(Wave *wave, const WaveJob *job) {
             trace_paths(job, &wave->paths[i * PACKET_SIZE], pending->paths[i], &wave->hits[i * PACKET_SIZE]);
 }
 
+/* In a wave, camera rays share no packet with others. */
+FOR_EACH_PROCESSOR void wave_find_hits(const WaveJob *job, const Path *paths, uint32_t count, Hit *hits) {
+    for (uint32_t first = 0; first < count; first += PACKET_SIZE) {
+        LaneMask kinds[2] = {0};
+        for (uint32_t lane = 0; lane < uint_min(count - first, PACKET_SIZE); lane++)
+            kinds[path_bounce(paths[first + lane].heading) > 0] |= 1u << lane;
+        for (int i = 0; i < 2; i++)
+            if (kinds[i])
+                trace_paths(job, paths + first, kinds[i], hits + first);
+    }
+}
+
 static void fill_slots(Wave *wave, const WaveJob *job) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < WAVE_PACKETS; i++) {

@@ -68,3 +68,5 @@ typedef struct Wave {
 
 /* Adds the job's samples of the patches [begin, end) to the film. No other worker may have those patches. */
 void wave_render(Wave *wave, const WaveJob *job, uint32_t begin, uint32_t end);
+/* Traces any paths' segments as a wave would, with neighbours in one packet. */
+void wave_find_hits(const WaveJob *job, const Path *paths, uint32_t count, Hit *hits);
