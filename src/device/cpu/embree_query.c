@@ -81,10 +81,9 @@ KERNEL bool is_behind(const KernelScene *scene, const Ray *ray, Hit hit) {
         origin = affine_point(instance->to_object, origin);
         direction = affine_vector(instance->to_object, direction);
     }
-    Triangle corners = geometry->triangles[hit.triangle];
-    Vec3 a = geometry->vertices[corners.a].position;
-    Vec3 normal = vec3_cross(vec3_sub(geometry->vertices[corners.b].position, a),
-                             vec3_sub(geometry->vertices[corners.c].position, a));
+    HitTriangle triangle = hit_triangle(geometry, hit);
+    Vec3 a = triangle.a.position;
+    Vec3 normal = vec3_cross(vec3_sub(triangle.b.position, a), vec3_sub(triangle.c.position, a));
     return !(vec3_dot(normal, vec3_sub(a, origin)) / vec3_dot(normal, direction) > 0);
 }
 
