@@ -1,4 +1,4 @@
-/* A scene on the device under test, for tracing single segments. */
+/* A scene on the device under test, for tracing chosen segments. */
 #pragma once
 
 #include "device/device.h"

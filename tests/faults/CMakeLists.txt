@@ -10,6 +10,11 @@ target_compile_options(test_allocations PRIVATE -Wno-missing-field-initializers)
 fluence_test(footprint SOURCES test_footprint.c LIBRARIES test_support gltf_test_model)
 target_link_options(test_footprint PRIVATE LINKER:--wrap=memory_of_machine)
 
+find_package(embree REQUIRED)
+fluence_test(embree_memory SOURCES test_embree_memory.c LIBRARIES test_support embree)
+target_compile_definitions(test_embree_memory PRIVATE FLUENCE_EMBREE_VERSION=${embree_VERSION_MAJOR})
+target_link_options(test_embree_memory PRIVATE LINKER:--wrap=rtcNewDevice)
+
 fluence_test(embree_release SOURCES test_embree_release.c LIBRARIES test_support)
 target_link_options(test_embree_release PRIVATE LINKER:--wrap=rtcNewScene,--wrap=rtcReleaseScene)
 
