@@ -19,6 +19,7 @@ typedef struct Entry {
     const char *code;
     uint64_t count;
     uint32_t examples;
+    size_t starts[MAX_EXAMPLES], lengths[MAX_EXAMPLES]; /* Of each in the text. */
     char text[TEXT_SIZE];
 } Entry;
 
@@ -70,12 +71,21 @@ static void keep_error(Report *report, const char *format, va_list arguments) {
     pthread_mutex_unlock(&report->lock);
 }
 
+static bool has_example(const Entry *entry, const char *line, size_t length) {
+    for (uint32_t i = 0; i < entry->examples; i++)
+        if (entry->lengths[i] == length && memcmp(entry->text + entry->starts[i], line, length) == 0)
+            return true;
+    return false;
+}
+
 static void add_example(Entry *entry, const char *line) {
-    size_t used = strlen(entry->text);
-    if (entry->examples == MAX_EXAMPLES || strstr(entry->text, line) || (used && used + strlen(line) + 3 > TEXT_SIZE))
+    const char *separator = entry->examples ? "; " : "";
+    size_t used = strlen(entry->text), start = used + strlen(separator), length = strlen(line);
+    if (entry->examples == MAX_EXAMPLES || has_example(entry, line, length) || start + length >= TEXT_SIZE)
         return;
-    stpcpy(stpcpy(entry->text + used, used ? "; " : ""), line);
-    entry->examples++;
+    stpcpy(stpcpy(entry->text + used, separator), line);
+    entry->starts[entry->examples] = start;
+    entry->lengths[entry->examples++] = length;
 }
 
 static void keep_message(Report *report, fluence_message_kind kind, const char *code, const char *format,

@@ -25,6 +25,15 @@ static void report_gathers_warnings_by_code(void **state) {
     fluence_report_destroy(report);
 }
 
+static void report_keeps_a_text_that_is_part_of_another(void **state) {
+    (void)state;
+    Report *report = fluence_report_create(false);
+    for (const char *const *path = (const char *[]){"11.part", "1.part", "11.part", "1.part", NULL}; *path; path++)
+        report_note(report, "odd-file", "%s is odd", *path);
+    assert_string_equal(fluence_report_message(report, 0).text, "11.part is odd; 1.part is odd");
+    fluence_report_destroy(report);
+}
+
 static void strict_report_fails_on_warnings_and_not_on_notes(void **state) {
     (void)state;
     Report *report = fluence_report_create(true);
@@ -80,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(report_keeps_the_first_failure_on_one_line),
         cmocka_unit_test(report_gathers_warnings_by_code),
+        cmocka_unit_test(report_keeps_a_text_that_is_part_of_another),
         cmocka_unit_test(strict_report_fails_on_warnings_and_not_on_notes),
         cmocka_unit_test(arena_aligns_and_refuses_overflow),
         cmocka_unit_test(parallel_for_visits_each_item_once),
