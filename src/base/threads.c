@@ -3,7 +3,6 @@
 #include <fluence/fluence.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
 typedef struct Loop {
     RangeTask *task;
@@ -19,17 +18,6 @@ uint32_t thread_count(uint32_t requested) {
         return requested < FLUENCE_MAX_THREADS ? requested : FLUENCE_MAX_THREADS;
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-}
-
-void processor_name(char name[PROCESSOR_NAME_SIZE]) {
-    snprintf(name, PROCESSOR_NAME_SIZE, "CPU");
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    if (!file)
-        return;
-    char line[PROCESSOR_NAME_SIZE];
-    while (fgets(line, sizeof line, file) && sscanf(line, "model name : %127[^\n]", name) != 1)
-        continue;
-    fclose(file);
 }
 
 static void *work(void *context) {

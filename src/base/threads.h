@@ -9,13 +9,6 @@
 /* `requested`, or for 0 the number of cores that this process may use. */
 uint32_t thread_count(uint32_t requested);
 
-enum {
-    PROCESSOR_NAME_SIZE = 128
-};
-
-/* As its maker has it, or "CPU" where the system does not say. */
-void processor_name(char name[PROCESSOR_NAME_SIZE]);
-
 /* Does items [begin, end). `worker` is below the thread count, for scratch space. False stops the loop. */
 typedef bool RangeTask(void *context, size_t begin, size_t end, uint32_t worker);
 

@@ -1,5 +1,6 @@
 #include "device/cpu/cpu.h"
 
+#include "base/processor.h"
 #include "base/threads.h"
 #include "device/carver.h"
 #include "device/cpu/film.h"
