@@ -119,7 +119,7 @@ static bool try_sharing(const Preparation *preparation, Instance *instance, cons
     if (!floats_can_invert(to_world) || !transform_invert(to_world, &to_object))
         return false;
     double growth = magnification(&to_object);
-    double radius = growth * scene_radius(preparation->scene) + point_length(transform_column(&to_object, 3));
+    double radius = growth * bounds_radius(preparation->scene->bounds) + point_length(transform_column(&to_object, 3));
     if (radius > LARGEST_RADIUS || !set_transforms(instance, to_world))
         return false;
     preparation->result->magnification = fmax(preparation->result->magnification, growth);

@@ -23,6 +23,10 @@ static float bounded(double intensity) {
     return (float)fmin(intensity, 1e28);
 }
 
+static uint32_t count_lights(const Instance *instance) {
+    return instance->flags & INSTANCE_SHAPE ? 1 : instance->triangle_count;
+}
+
 static uint32_t assign_emitters(Preparation *preparation) {
     const KernelScene *kernel = &preparation->result->kernel;
     uint32_t count = 0, instanced = 0;
@@ -36,7 +40,7 @@ static uint32_t assign_emitters(Preparation *preparation) {
             instanced += instance->triangle_count;
         }
         instance->first_light = count;
-        count += instance->flags & INSTANCE_SHAPE ? 1 : instance->triangle_count;
+        count += count_lights(instance);
     }
     return count;
 }
@@ -44,8 +48,7 @@ static uint32_t assign_emitters(Preparation *preparation) {
 static void name_emitters(const Geometry *geometry, Light *lights) {
     for (uint32_t i = 0; i < geometry->instance_count; i++) {
         const Instance *instance = &geometry->instances[i];
-        uint32_t count = instance->flags & INSTANCE_SHAPE ? 1 : instance->triangle_count;
-        for (uint32_t k = 0; instance->first_light != NO_INDEX && k < count; k++)
+        for (uint32_t k = 0; instance->first_light != NO_INDEX && k < count_lights(instance); k++)
             lights[instance->first_light + k] =
                 (Light){.instance = i, .triangle = instance->first_triangle + k, .parent = NO_INDEX};
     }
@@ -148,7 +151,7 @@ static double punctual_brightest(const Scene *scene, const SceneLight *source) {
     double highlight = 1e3 * vec3_largest(source->intensity);
     if (source->kind == PUNCTUAL_DIRECTIONAL)
         return highlight;
-    double radius = scene_radius(scene) > 0 ? scene_radius(scene) : 1;
+    double radius = bounds_scale(scene->bounds);
     double gap = point_length(point_sub(source->position, bounds_nearest(scene->bounds, source->position)));
     return highlight / fmax(gap * gap, 1e-3 * radius * radius);
 }

@@ -20,9 +20,9 @@ static bool prepare_layer(Preparation *preparation, SceneLayer layer) {
 
 bool prepare_layers(const Scene *scene, const PrepareOptions *options, SceneLayer first, PreparedScene *prepared,
                     Report *report) {
-    if (!(scene_radius(scene) <= LARGEST_RADIUS))
+    if (!(bounds_radius(scene->bounds) <= LARGEST_RADIUS))
         return report_fail(report, "%s: the scene's radius is %g units; the limit is %g", scene->path,
-                           scene_radius(scene), LARGEST_RADIUS);
+                           bounds_radius(scene->bounds), LARGEST_RADIUS);
     for (SceneLayer layer = first; layer < LAYER_COUNT; layer++)
         arena_release(&prepared->layers[layer].arena);
     if (first == LAYER_LOOK)

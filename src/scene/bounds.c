@@ -83,7 +83,7 @@ static Bounds placed_box(const Transform *t, Bounds box) {
     double reach[3];
     for (int row = 0; row < 3; row++)
         reach[row] = 0.5 * (fabs(t->m[row][0]) * size.x + fabs(t->m[row][1]) * size.y + fabs(t->m[row][2]) * size.z);
-    return bounds_about(transform_point(t, point_add_scaled(box.min, size, 0.5)), reach);
+    return bounds_about(transform_point(t, bounds_center(box)), reach);
 }
 
 static Bounds placed_sphere(const Transform *t) {

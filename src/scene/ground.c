@@ -1,5 +1,7 @@
 #include "scene/ground.h"
 
+#include "scene/bounds.h"
+
 /* Both in diagonals of the model's bounds. The gap lets a model's own flat base win over the ground. */
 #define GROUND_REACH 50.0
 #define GROUND_GAP 1e-4
@@ -22,9 +24,9 @@ static SceneMaterial ground_material(void) {
 }
 
 static Transform ground_transform(Bounds model) {
-    Point diagonal = point_sub(model.max, model.min), centre = point_add_scaled(model.min, diagonal, 0.5);
-    double reach = GROUND_REACH * point_length(diagonal);
-    centre.y = model.min.y - GROUND_GAP * point_length(diagonal);
+    Point centre = bounds_center(model);
+    double diagonal = 2 * bounds_radius(model), reach = GROUND_REACH * diagonal;
+    centre.y = model.min.y - GROUND_GAP * diagonal;
     return transform_from_columns((Point){reach, 0, 0}, (Point){0, reach, 0}, (Point){0, 0, reach}, centre);
 }
 

@@ -1,11 +1,13 @@
 #include "scene/normalize.h"
 
+#include "scene/bounds.h"
+
 #include <float.h>
 
 Rescaling rescaling_to_unit_cube(Bounds model) {
     Point size = point_sub(model.max, model.min);
     double longest = fmax(size.x, fmax(size.y, size.z));
-    return (Rescaling){point_add_scaled(model.min, size, 0.5), longest >= FLT_MIN ? longest : 1};
+    return (Rescaling){bounds_center(model), longest >= FLT_MIN ? longest : 1};
 }
 
 static Point rescale_point(Rescaling by, Point point) {

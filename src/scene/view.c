@@ -1,5 +1,6 @@
 #include "scene/view.h"
 
+#include "scene/bounds.h"
 #include "scene/normalize.h"
 
 #include <float.h>
@@ -8,15 +9,6 @@
 static const double FRAMING_FOVY = 45 * RADIANS_PER_DEGREE;
 static const double SMALLEST_SCALE = 1e-9, LARGEST_F_STOP = 256;
 static const double POSE_TOLERANCE = 0.02; /* Admits a rotation that was typed with two decimals. */
-
-static Point bounds_center(Bounds bounds) {
-    return point_add_scaled(bounds.min, point_sub(bounds.max, bounds.min), 0.5);
-}
-
-static double bounds_radius(Bounds bounds) {
-    double radius = 0.5 * point_length(point_sub(bounds.max, bounds.min));
-    return radius > 0 ? radius : 1;
-}
 
 /* Across both `forward` and `vertical`. Looking straight down, -Z is up the picture, and looking up, +Z is. */
 static Point right_of(Point forward, Point vertical) {
@@ -127,7 +119,7 @@ static const SceneCamera *find_camera(const Scene *scene, const char *name, Repo
 static SceneCamera framing_camera(const Scene *scene, double aspect) {
     double half_angle = atan(tan(FRAMING_FOVY / 2) * fmin(aspect, 1));
     Bounds bounds = scene->motion ? bounds_rescaled(scene->motion->first_bounds, scene->rescaling) : scene->bounds;
-    double distance = bounds_radius(bounds) / sin(half_angle);
+    double distance = bounds_scale(bounds) / sin(half_angle);
     return (SceneCamera){.name = "",
                          .eye = point_add_scaled(bounds_center(bounds), (Point){0, 0, 1}, distance),
                          .right = {1, 0, 0},
@@ -140,7 +132,7 @@ static SceneCamera framing_camera(const Scene *scene, double aspect) {
 /* How far along the view the scene's centre lies, unless that is behind the camera or nearly at it. */
 static double distance_to_subject(const Scene *scene, const SceneCamera *camera) {
     double distance = point_dot(point_sub(bounds_center(scene->bounds), camera->eye), camera->forward);
-    return distance >= 0.01 * bounds_radius(scene->bounds) ? distance : bounds_radius(scene->bounds);
+    return distance >= 0.01 * bounds_scale(scene->bounds) ? distance : bounds_scale(scene->bounds);
 }
 
 /* ---- The caller's changes ---- */
