@@ -47,9 +47,7 @@ bool plan_frame(fluence_renderer *renderer, const fluence_frame_options *options
     if (!check_film_options(options, report) || !resume_check_options(options, &renderer->sample_limit, report) ||
         !renderer_resolve_view(renderer, report) ||
         !check_limit("number of samples", renderer->sample_limit, FLUENCE_MAX_SAMPLES, report) ||
-        !check_limit("depth", depth, FLUENCE_MAX_DEPTH, report) ||
-        !check_limit("width", view->width, FLUENCE_MAX_IMAGE_SIDE, report) ||
-        !check_limit("height", view->height, FLUENCE_MAX_IMAGE_SIDE, report))
+        !check_limit("depth", depth, FLUENCE_MAX_DEPTH, report))
         return false;
 
     renderer->frame = prepare_frame(&renderer->prepared, view, depth, options);
