@@ -18,8 +18,8 @@ endif()
 
 add_subdirectory(gltf)
 
-add_library(fluence_import STATIC arrays.c assembly.c environment.c exr_reader.cpp hdr_reader.c load.c motion.c scene_json.c
-                                  scene_names.c spelling.c typed_json.c)
+add_library(fluence_import STATIC arrays.c assembly.c environment.c exr_reader.cpp hdr_reader.c load.c motion.c
+                                  scene_demand.c scene_json.c scene_names.c spelling.c typed_json.c)
 target_link_libraries(fluence_import PUBLIC fluence_scene
                                      PRIVATE fluence_gltf fluence_json fluence_json_read PkgConfig::EXR_CODEC)
 

@@ -7,30 +7,14 @@
 
 typedef struct Model {
     Scene scene;
-    double declared_instances;
     bool needs_materials;
     uint32_t first_mesh, first_material; /* Where its own begin in the whole scene's. */
 } Model;
 
-static bool fail_limit(const Scene *scene, Report *report) {
-    return report_fail(report, "%s: Objects: their instances, lights or materials are past the limit of %" PRIu64,
-                       scene->path, MAX_INSTANCES);
-}
-
-/* Before any is loaded. Files that are kept open passed when they were first read. */
-static bool check_models(const Assembly *assembly, const GltfOptions *options, Model *models, const Scene *scene,
-                         Report *report) {
-    for (uint32_t i = 0; i < assembly->model_count; i++) {
-        const ModelFile *file = &assembly->model_files[i];
-        if (!file->kept && !gltf_count_instances(file->path, options, &models[i].declared_instances, report))
-            return false;
-    }
-    double instances = 0;
-    for (uint32_t i = 0; i < assembly->placement_count; i++) {
-        const Placement *placement = &assembly->placements[i];
-        instances += placement->shape == SHAPE_MESH ? models[placement->model].declared_instances : 1;
-    }
-    return instances <= MAX_INSTANCES || fail_limit(scene, report);
+bool assembly_check_count(double count, const char *path, Report *report) {
+    return count <= MAX_INSTANCES ||
+           report_fail(report, "%s: Objects: their instances, lights or materials are past the limit of %" PRIu64, path,
+                       MAX_INSTANCES);
 }
 
 static bool load_models(const Assembly *assembly, GltfOptions options, Model *models, Scene *scene, Report *report) {
@@ -71,8 +55,9 @@ static bool allocate_arrays(const Assembly *assembly, const Model *models, Scene
         instances += placement->shape == SHAPE_MESH ? models[placement->model].scene.instance_count : 1;
         lights += placement->shape == SHAPE_MESH ? models[placement->model].scene.light_count : 0;
     }
-    if (instances + lights > MAX_INSTANCES || meshes > MAX_INSTANCES || materials > MAX_INSTANCES)
-        return fail_limit(scene, report);
+    if (!assembly_check_count(fmax((double)(instances + lights), fmax((double)meshes, (double)materials)), scene->path,
+                              report))
+        return false;
     double bytes = (double)(instances * sizeof(SceneInstance) + lights * sizeof(SceneLight));
     if (!memory_check(bytes, memory_of_machine(), scene->path, report))
         return false;
@@ -163,8 +148,7 @@ static void place_all(const Assembly *assembly, Model *models, Scene *scene) {
 bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report) {
     Arena scratch = {0};
     Model *models = ARENA_NEW(&scratch, Model, assembly->model_count, report);
-    bool ok = models && check_models(assembly, options, models, scene, report) &&
-              load_models(assembly, *options, models, scene, report) &&
+    bool ok = models && load_models(assembly, *options, models, scene, report) &&
               allocate_arrays(assembly, models, scene, report) && gather_names(assembly, models, scene, report);
     if (ok)
         place_all(assembly, models, scene);

@@ -25,6 +25,9 @@ typedef struct Assembly {
     uint32_t placement_count, model_count;
 } Assembly;
 
+/* The limit on the instances and lights of all placements, and on their meshes and materials. */
+bool assembly_check_count(double count, const char *path, Report *report);
+
 /* Loads each model once, sets the scene's meshes, instances and lights, and adds to its materials. Each
  * model file's both_sides replaces that of `options`, and so does its `kept` if they have one. */
 bool assembly_build(const Assembly *assembly, const GltfOptions *options, Scene *scene, Report *report);

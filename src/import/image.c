@@ -29,6 +29,7 @@ typedef struct Decoding {
     Bytes file;
     size_t file_size; /* More than `file` holds, where only the header is read. */
     SceneImage image;
+    bool is_too_large;
     char *problem;
     Arena *arena; /* NULL to stop at the size. */
     Report *report;
@@ -44,14 +45,15 @@ static size_t row_size(const SceneImage *image) {
 }
 
 static uint8_t *allocate_texels(Decoding *decoding, SceneImage shape, uint64_t texels_per_byte) {
-    if (shape.width > FLUENCE_MAX_IMAGE_SIDE || shape.height > FLUENCE_MAX_IMAGE_SIDE) {
-        snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "it is %ux%u, and the limit is %d a side", shape.width,
-                 shape.height, FLUENCE_MAX_IMAGE_SIDE);
-        return NULL;
-    }
     if ((uint64_t)shape.width * shape.height / texels_per_byte > decoding->file_size) {
         snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "its %zu bytes cannot hold the %ux%u that it declares",
                  decoding->file_size, shape.width, shape.height);
+        return NULL;
+    }
+    decoding->is_too_large = uint_max(shape.width, shape.height) > FLUENCE_MAX_IMAGE_SIDE;
+    if (decoding->is_too_large) {
+        snprintf(decoding->problem, IMAGE_PROBLEM_SIZE, "it is %ux%u, and the limit is %d a side", shape.width,
+                 shape.height, FLUENCE_MAX_IMAGE_SIDE);
         return NULL;
     }
     decoding->image = shape;
@@ -254,9 +256,10 @@ bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE
     return ok;
 }
 
-uint64_t image_texel_count(Bytes head, size_t file_size) {
-    char problem[IMAGE_PROBLEM_SIZE];
+bool image_measure(Bytes head, size_t file_size, uint64_t *texel_count, char problem[IMAGE_PROBLEM_SIZE]) {
+    problem[0] = '\0';
     Decoding decoding = {head, file_size, .problem = problem};
     decode_by_mark(&decoding);
-    return (uint64_t)decoding.image.width * decoding.image.height;
+    *texel_count = (uint64_t)decoding.image.width * decoding.image.height;
+    return !decoding.is_too_large;
 }

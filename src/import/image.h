@@ -13,6 +13,6 @@ enum {
  * threads. */
 bool image_decode(Bytes file, SceneImage *image, char problem[IMAGE_PROBLEM_SIZE], Arena *arena, Report *report);
 
-/* From the header alone, which `head` holds of a file of `file_size` bytes. 0 for an image that image_decode refuses at
- * its header. */
-uint64_t image_texel_count(Bytes head, size_t file_size);
+/* From the header alone, which `head` holds of a file of `file_size` bytes. A damaged header counts as 0. False, with
+ * `problem` set, if a side is past the limit. */
+bool image_measure(Bytes head, size_t file_size, uint64_t *texel_count, char problem[IMAGE_PROBLEM_SIZE]);

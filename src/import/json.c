@@ -73,12 +73,14 @@ json_t *json_parse_checked(Bytes text, const char *path, Report *report) {
     return root;
 }
 
-json_t *json_parse_file(const char *path, Bytes *text, Report *report) {
+bool json_map_file(const char *path, Bytes *text, Report *report) {
     int error = file_map(path, text);
-    if (error) {
-        report_set_error(report, "%s: %s", path, strerror(error));
+    return !error || report_fail(report, "%s: %s", path, strerror(error));
+}
+
+json_t *json_parse_file(const char *path, Bytes *text, Report *report) {
+    if (!json_map_file(path, text, report))
         return NULL;
-    }
     json_t *root = json_parse(*text, true, path, report);
     if (!root)
         file_unmap(text);

@@ -11,7 +11,8 @@ json_t *json_parse(Bytes text, bool is_mapped, const char *path, Report *report)
 /* The same for text that has been skimmed to its end. */
 json_t *json_parse_checked(Bytes text, const char *path, Report *report);
 
-/* The same for a whole file. On success `text` stays mapped, for the caller to unmap. */
+bool json_map_file(const char *path, Bytes *text, Report *report);
+/* Maps a file and parses it. On success `text` stays mapped, for the caller to unmap. */
 json_t *json_parse_file(const char *path, Bytes *text, Report *report);
 
 /* With Jansson's `layout` flags, and then `ending`. It is ASCII, so no name can steer a terminal that shows it. NULL if

@@ -144,9 +144,8 @@ static bool read_file(const char *path, Prescription *lens, Report *report) {
     if (!path_has_extension(path, ".json"))
         return report_fail(report, "%s: a lens must be a .json file", path);
     JsonSource source = {.path = path, .report = report};
-    int error = file_map(path, &source.text);
-    if (error)
-        return report_fail(report, "%s: %s", path, strerror(error));
+    if (!json_map_file(path, &source.text, report))
+        return false;
     bool ok = source.text.size <= MAX_LENS_BYTES
                   ? read_tree(&source, json_parse(source.text, true, path, report), lens)
                   : report_fail(report, "%s: its %zu bytes are past a lens's limit of %" PRIu64, path, source.text.size,

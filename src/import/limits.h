@@ -24,6 +24,8 @@
 
 /* No bytes in the file vouch for the count of an accessor that has no view. */
 #define MAX_IMPLICIT_COUNT (UINT64_C(1) << 24)
+#define MAX_ACCESSOR_COUNT INT32_MAX
+#define MAX_MESHOPT_RATIO 1024 /* Two bits for each byte of a block of 256 equal vertices. */
 
 #define MAX_LENS_BYTES (UINT64_C(1) << 20)
 #define MAX_MAP_TEXELS (UINT64_C(1) << 29) /* The widest lat-long map. */

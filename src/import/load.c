@@ -158,7 +158,8 @@ static bool load_scene_json(Scene *scene, const fluence_scene_options *options, 
                            "%s: --scene, --animation and --variant choose within a glTF, and this is a scene JSON",
                            scene->path);
     SceneParts parts;
-    return scene_json_read(scene, options, &parts, report) && load_parts(scene, &parts, options, report);
+    GltfOptions conventions = gltf_conventions(options, true);
+    return scene_json_read(scene, options, &conventions, &parts, report) && load_parts(scene, &parts, options, report);
 }
 
 /* ---- Any ---- */
@@ -175,8 +176,7 @@ static bool load_source(Scene *scene, const Source *source, const fluence_scene_
     if (source->kind == SOURCE_ARRAYS &&
         (options->scene || options->animation || options->variant || options->has_time || options->animated))
         return report_fail(report, "%s: they have no scenes, variants or animations to choose from", scene->path);
-    if (source->kind != SOURCE_FILE || path_has_extension(scene->path, ".gltf") ||
-        path_has_extension(scene->path, ".glb"))
+    if (source->kind != SOURCE_FILE || path_is_gltf(scene->path))
         return load_model(scene, source, options, report);
     if (path_has_extension(scene->path, ".json"))
         return load_scene_json(scene, options, report);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "import/json.h"
 #include "import/lens_file.h"
+#include "import/scene_demand.h"
 #include "import/typed_json.h"
 #include "scene/view.h"
 
@@ -265,7 +266,7 @@ static bool find_model(Reader *reader, Json json, bool both_sides, uint32_t *mod
     const char *path = typed_read_path(json, &reader->scene->arena);
     if (!path)
         return false;
-    if (!path_has_extension(path, ".gltf") && !path_has_extension(path, ".glb"))
+    if (!path_is_gltf(path))
         return json_fail(json, "%s: a mesh must be a .gltf or .glb file", path);
     char real_path[PATH_MAX];
     if (!realpath(path, real_path))
@@ -347,9 +348,10 @@ static bool read_document(Reader *reader, Json root, fluence_environment *sky) {
     return true;
 }
 
-bool scene_json_read(Scene *scene, const fluence_scene_options *options, SceneParts *parts, Report *report) {
-    JsonSource source = {.path = scene->path, .report = report};
-    json_t *root = json_parse_file(scene->path, &source.text, report);
+static bool read_text(Scene *scene, Bytes text, const fluence_scene_options *options, SceneParts *parts,
+                      Report *report) {
+    JsonSource source = {scene->path, report, .text = text};
+    json_t *root = json_parse_checked(text, scene->path, report);
     if (!root)
         return false;
     *parts = (SceneParts){0};
@@ -364,6 +366,14 @@ bool scene_json_read(Scene *scene, const fluence_scene_options *options, ScenePa
     json_decref(reader.model_indices[0]);
     json_decref(reader.model_indices[1]);
     json_decref(root);
-    file_unmap(&source.text);
+    return ok;
+}
+
+bool scene_json_read(Scene *scene, const fluence_scene_options *options, const GltfOptions *conventions,
+                     SceneParts *parts, Report *report) {
+    Bytes text = {0};
+    bool ok = json_map_file(scene->path, &text, report) && scene_demand_check(scene->path, text, conventions, report) &&
+              read_text(scene, text, options, parts, report);
+    file_unmap(&text);
     return ok;
 }

@@ -10,5 +10,7 @@ typedef struct SceneParts {
 } SceneParts;
 
 /* Reads the file at scene->path: its camera, settings and materials go into the scene, and the rest into `parts`.
- * `options` say whether glass is solid, and whether the user has chosen the sides. */
-bool scene_json_read(Scene *scene, const fluence_scene_options *options, SceneParts *parts, Report *report);
+ * `options` say whether glass is solid, and whether the user has chosen the sides. Its glTFs are held against
+ * the limits as `conventions` would read them. */
+bool scene_json_read(Scene *scene, const fluence_scene_options *options, const GltfOptions *conventions,
+                     SceneParts *parts, Report *report);

@@ -222,16 +222,15 @@ bool skim_is_nonzero(Skim *skim) {
     return at && *at >= '1' && *at <= '9';
 }
 
-/* `*at` is the backslash, and moves to the escape's last byte. */
-static uint8_t read_escape(const uint8_t **at, const uint8_t *end) {
+uint8_t json_unescape(const uint8_t **at, const uint8_t *end) {
     uint8_t letter = *++*at;
     char digits[5] = {0};
     if (letter != 'u' || end - *at < 5)
-        return letter == '/' ? '/' : '?';
+        return letter == '/' ? '/' : letter == 'n' ? '\n' : letter == 'r' ? '\r' : letter == 't' ? '\t' : '?';
     memcpy(digits, *at + 1, 4);
     *at += 4;
     unsigned long code = strtoul(digits, NULL, 16);
-    return code >= ' ' && code <= '~' ? (uint8_t)code : '?';
+    return code > 0 && code <= '~' ? (uint8_t)code : '?';
 }
 
 void skim_text(Skim *skim, char text[SKIM_TEXT_SIZE]) {
@@ -239,7 +238,7 @@ void skim_text(Skim *skim, char text[SKIM_TEXT_SIZE]) {
     size_t length = 0;
     if (at && *at == '"')
         for (at++; at < end && *at != '"' && length < SKIM_TEXT_SIZE; at++)
-            text[length++] = (char)(*at == '\\' ? read_escape(&at, end) : *at);
+            text[length++] = (char)(*at == '\\' ? json_unescape(&at, end) : *at);
     text[length % SKIM_TEXT_SIZE] = '\0';
 }
 

@@ -37,6 +37,10 @@ void skim_begin(Skim *skim, Bytes text, Sweep sweep, const char *path, Report *r
 /* Skims all of it, for those limits alone. */
 bool skim_check(Bytes text, Sweep sweep, const char *path, Report *report);
 
+/* `*at` is a backslash before the text's last byte, and moves to the end of its escape. Gives what a key, a path or
+ * base64 may escape, and otherwise '?'. */
+uint8_t json_unescape(const uint8_t **at, const uint8_t *end);
+
 /* ---- Each of these passes one value, of whatever kind ---- */
 
 void skim_skip(Skim *skim);
@@ -47,7 +51,7 @@ uint32_t skim_item_count(Skim *skim);
 double skim_number(Skim *skim, double fallback);
 /* Whether it is a number with a digit other than 0. Far quicker than reading it. */
 bool skim_is_nonzero(Skim *skim);
-/* Empty unless it is a string that fits. Of what is escaped, only printable ASCII is read rightly. */
+/* Empty unless it is a string that fits. Its escapes are read by json_unescape. */
 void skim_text(Skim *skim, char text[SKIM_TEXT_SIZE]);
 /* A string as it is written, with its quotation marks. Empty for anything else. */
 Bytes skim_literal(Skim *skim);

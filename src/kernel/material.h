@@ -44,7 +44,7 @@ typedef struct Material {
     float normal_scale;
     Vec3 absorption;
     float alpha, alpha_cutoff;
-    float dispersion;
+    float dispersion, mapped_glossiness;
     uint32_t medium_bit;       /* Names a solid in a set of them. The thirty-third shares the first's. */
     uint32_t overlapped_media; /* The set that it shares some space with. */
     Layers layers;
@@ -94,8 +94,11 @@ KERNEL MaterialValues material_values(const Material *material, const MaterialIn
     values.roughness *= metallic_roughness.y;
     values.metallic *= metallic_roughness.z;
     values.specular *= material_texel(material, flags, SLOT_SPECULAR, inputs, features).w;
-    values.dielectric_f0 = vec3_mul(values.dielectric_f0,
-                                    vec4_xyz(material_texel(material, flags, SLOT_SPECULAR_COLOR, inputs, features)));
+    if (material_has_texture(flags, SLOT_SPECULAR_COLOR, features)) {
+        Vec4 specular = material_texel(material, flags, SLOT_SPECULAR_COLOR, inputs, features);
+        values.dielectric_f0 = vec3_mul(values.dielectric_f0, vec4_xyz(specular));
+        values.roughness += material->mapped_glossiness * (1.0f - specular.w);
+    }
     values.transmission *= material_texel(material, flags, SLOT_TRANSMISSION, inputs, features).x;
     return values;
 }

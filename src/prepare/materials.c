@@ -53,6 +53,7 @@ static Material make_material(const SceneMaterial *source) {
         .alpha = source->alpha,
         .alpha_cutoff = source->alpha_cutoff,
         .dispersion = source->dispersion,
+        .mapped_glossiness = source->mapped_glossiness,
         .layers = source->layers,
     };
     for (TextureSlot slot = 0; slot < SLOT_COUNT; slot++) {

@@ -105,6 +105,7 @@ static void mix_material(uint64_t *hash, const SceneMaterial *material, const Im
     MIX("emission", material->emission);
     MIX("specular", material->specular);
     MIX("specular color", material->specular_color);
+    MIX("mapped glossiness", material->mapped_glossiness);
     MIX("ior", material->ior);
     MIX("transmission", material->transmission);
     MIX("solid", material->solid);

@@ -37,7 +37,8 @@ typedef struct SceneMaterial {
     Vec3 emission; /* Radiance, with the strength multiplied in. */
     float specular;
     Vec3 specular_color;
-    float ior; /* At least 1, or 0 for a Fresnel term of 1. */
+    float mapped_glossiness; /* Roughness gains this times 1 - alpha of the specular colour's map. */
+    float ior;               /* At least 1, or 0 for a Fresnel term of 1. */
     float transmission;
     bool solid;       /* Transmission refracts into a volume; otherwise it crosses a thin wall. */
     Vec3 absorption;  /* In that volume, per world unit. */

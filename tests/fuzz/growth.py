@@ -260,19 +260,6 @@ def _(count):
     return spread_primitives(model)
 
 
-@grows("Glossiness factors on one map", 10_000)
-def _(count):
-    model = Model()
-    glossy = {"specularGlossinessTexture": model.texture(model.view(png(1, 1, bytes(4))))}
-    model.paint(
-        [
-            {"extensions": {"KHR_materials_pbrSpecularGlossiness": {**glossy, "glossinessFactor": i / count}}}
-            for i in range(count)
-        ]
-    )
-    return spread_primitives(model)
-
-
 # ---- Other files ----
 
 

@@ -183,6 +183,14 @@ def _():
 @refused("Instances of a scene JSON", "Objects: their instances, lights or materials are past the limit")
 def _():
     instanced(2**16).render()
+    return scene([placed("mesh", FILE="model.glb")] * (2049 + Model.idle_nodes))
+
+
+@refused("Lights of a scene JSON", "Objects: their instances, lights or materials are past the limit")
+def _():
+    model = Model()
+    model.root["nodes"] = [{"extensions": {"KHR_lights_punctual": {"light": 0}}}] * 2**16
+    model.render()
     return scene([placed("mesh", FILE="model.glb")] * 2049)
 
 
@@ -230,10 +238,17 @@ def _():
     return model.render()
 
 
-@refused("An accessor with no data", "too many for an accessor with no bufferView", is_parsed=True)
+@refused("An accessor with no data", "too many for an accessor with no bufferView")
 def _():
     model = Model()
     model.primitive["attributes"]["POSITION"] = model.accessor("VEC3", MOST_IMPLICIT + 1)
+    return model.render()
+
+
+@refused("An accessor's elements", "accessors[1]: its elements are past the limit of 2147483647")
+def _():
+    model = Model()
+    model.accessor("SCALAR", 2**31, BYTE, bufferView=model.add("bufferViews", {"buffer": 0, "byteLength": 2**31}))
     return model.render()
 
 
@@ -270,22 +285,23 @@ def _():
     return model.render("--frame-time", "0")
 
 
-def meshopt(count, view_count):
+def meshopt(count, view_count, packed_size):
     model = Model()
     view = model.root["bufferViews"][0]
+    view["byteLength"] = packed_size
     view["extensions"] = {"EXT_meshopt_compression": {**view, "mode": "ATTRIBUTES", "byteStride": 256, "count": count}}
     model.root["bufferViews"] *= view_count
     return model.render()
 
 
-@refused("A meshopt stream", "its 36 bytes cannot hold the 4294967296 that it declares", is_parsed=True)
+@refused("A meshopt stream", "its 36 bytes cannot hold the 4294967296 that it declares")
 def _():
-    return meshopt(2**24, 1)
+    return meshopt(2**24, 1, 36)
 
 
 @refused("Many meshopt views", "bufferViews: 21474836480 decompressed bytes are past the limit")
 def _():
-    return meshopt(2**24, 5)
+    return meshopt(2**24, 5, 2**22)
 
 
 def draco(method, counts, declared=3):
@@ -314,12 +330,12 @@ def _():
     return draco(1, b"\0\3" + VARINT_2_28, 2**32 - 1)
 
 
-# ---- Images. One that cannot be had is a warning, unless --strict. ----
+# ---- Images. A damaged one is a warning, unless --strict. ----
 
 
-@refused("A side of a PNG", "it is 32769x1, and the limit is 32768", is_parsed=True)
+@refused("A side of a PNG", "images[0]: it is 32769x1, and the limit is 32768")
 def _():
-    return painted(png(32769, 1, bytes(32769 * 3 + 1)), "--strict")
+    return painted(png(32769, 1, bytes(32769 * 3 + 1)))
 
 
 @refused("A PNG stream", "cannot hold the 32768x32768", is_parsed=True)
@@ -327,11 +343,11 @@ def _():
     return painted(png(32768, 32768, bytes(1000)), "--strict")
 
 
-def progressive_jpeg(side, scan_count):
+def progressive_jpeg(side, scan_count, height=None):
     def segment(marker, data):
         return struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data
 
-    frame = segment(0xC2, struct.pack(">BHHB", 8, side, side, 1) + b"\1\x11\0")
+    frame = segment(0xC2, struct.pack(">BHHB", 8, height or side, side, 1) + b"\1\x11\0")
     # The comment holds what would end the image, were it not in a segment.
     scan = segment(0xDA, b"\1\1\0\0\0\0") + bytes(256) + segment(0xFE, b"\xff\xd9")
     return b"\xff\xd8" + frame + scan * scan_count + b"\xff\xd9"
@@ -384,14 +400,34 @@ def _():
     return huge(view + DATA_URI + base64.b64encode((bytes(4) + largest_webp()).ljust(90)), b"AAAA", b'"}]}')
 
 
-@refused("Roughness maps made from one glossiness map", "images: 8858370048 texels are past the limit", is_parsed=True)
+@refused("An image at the end of a huge data URI with escapes", "images[0]: it is 32769x1, and the limit")
 def _():
+    """Each escape that writers of JSON use in base64. The line stands for 48 bytes."""
+    line = b"A\\/\\u002BA" + b"A" * 60 + b"\\r\\n"
+    image = png(32769, 1, bytes(32769 * 3 + 1))
+    lines = OPTIONS.mebibytes * 2**20 // len(line) - 2**12
+    with Path("model.gltf").open("wb") as file:
+        file.write(b'{"bufferViews":[{"buffer":0,"byteOffset":%d,"byteLength":%d}],' % (48 * lines + 1, len(image)))
+        file.write(b'"images":[{"bufferView":0}],' + DATA_URI)
+        file.writelines(line * min(lines - done, 2**10) for done in range(0, lines, 2**10))
+        file.write(base64.b64encode(b"\xff" + image).replace(b"/", b"\\/") + b'"}]}')
+    return render("model.gltf")
+
+
+@refused("A JPEG with long metadata, in a data URI", "images[0]: it is 40000x8, and the limit")
+def _():
+    jpeg = progressive_jpeg(40000, 1, height=8)
     model = Model()
-    glossy = {"specularGlossinessTexture": model.texture(model.view(largest_webp()))}
-    factors = [i % 32 / 32 for i in range(64)]
-    model.paint(
-        [{"extensions": {"KHR_materials_pbrSpecularGlossiness": {**glossy, "glossinessFactor": f}}} for f in factors]
-    )
+    digits = base64.b64encode(jpeg[:2] + (b"\xff\xe2\xff\xff" + bytes(2**16 - 3)) * 40 + jpeg[2:])
+    model.add("images", {"uri": "data:image/jpeg;base64," + digits.decode()})
+    return model.render()
+
+
+@refused("An image behind a long path", "images[0]: it is 32769x1, and the limit")
+def _():
+    write("a.png", png(32769, 1, bytes(32769 * 3 + 1)))
+    model = Model()
+    model.add("images", {"uri": "%2E/" * 1000 + "a.png"})
     return model.render()
 
 

@@ -63,7 +63,7 @@ static bool use_scene(const Scene *scene, fluence_renderer *renderer, Report *re
 
 static void promise_all_was_counted(const char *path, const Scene *scene, bool has_ground, Report *report) {
     double declared = 0;
-    PROMISE(!path_has_extension(path, ".gltf") || (gltf_count_instances(path, &(GltfOptions){0}, &declared, report) &&
+    PROMISE(!path_has_extension(path, ".gltf") || (gltf_count_placed(path, &(GltfOptions){0}, &declared, report) &&
                                                    scene->instance_count <= declared + has_ground));
 }
 
@@ -186,8 +186,10 @@ static bool parse_image(fluence_renderer *renderer, Report *report) {
     SceneImage image;
     char problem[IMAGE_PROBLEM_SIZE];
     bool ok = image_decode(file, &image, problem, &arena, report) || report_fail(report, "%s", problem);
+    uint64_t texel_count = 0;
     if (ok)
-        PROMISE(image.texels && image_texel_count(file, file.size) == (uint64_t)image.width * image.height);
+        PROMISE(image.texels && image_measure(file, file.size, &texel_count, problem) &&
+                texel_count == (uint64_t)image.width * image.height);
     arena_release(&arena);
     file_unmap(&file);
     return ok;

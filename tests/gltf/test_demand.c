@@ -21,8 +21,7 @@ static void write_crowd(Model *model, int count, const char *node, const char *r
 static void assert_verdict(Model *model, const char *cause) {
     Report *report = fluence_report_create(false);
     double instances = 0;
-    assert_int_equal(gltf_count_instances(model_path(model, "crowd.gltf"), &model->options, &instances, report),
-                     !cause);
+    assert_int_equal(gltf_count_placed(model_path(model, "crowd.gltf"), &model->options, &instances, report), !cause);
     if (cause)
         assert_contains(fluence_report_error(report), cause);
     fluence_report_destroy(report);

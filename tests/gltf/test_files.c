@@ -37,11 +37,11 @@ static void data_uris(void **state) {
     assert_refused(model, "buffers[0].uri: the data URI is malformed");
 }
 
-/* These are kept from the JSON parser, unless they hold escapes. */
+/* These are kept from the JSON parser, unless they hold a percent sign. */
 static void long_data_uris(void **state) {
     Model *model = *state;
-    const char *const cases[][2] = {
-        {"AAAA", NULL}, {"AA==", NULL}, {"AA\\nAA", NULL}, {"AA%3D%3D", NULL}, {"A*AA", "malformed"}};
+    const char *const cases[][2] = {{"AAAA", NULL},           {"AA==", NULL},     {"AA\\nAA", NULL},
+                                    {"A\\\\AA", "malformed"}, {"AA%3D%3D", NULL}, {"A*AA", "malformed"}};
     char zeros[2001] = "";
     memset(zeros, 'A', sizeof zeros - 1);
     model_set(model, "accessors/0/byteOffset", "1500");

@@ -112,9 +112,8 @@ static void specular_glossiness_is_converted(void **state) {
     model_set(model, KHR "pbrSpecularGlossiness/specularGlossinessTexture/index", "0");
     material = load_material(model);
     assert_memory_equal(material->textures[SLOT_SPECULAR_COLOR].image->texels, TEXELS, sizeof TEXELS);
-    const uint8_t *roughness = material->textures[SLOT_METALLIC_ROUGHNESS].image->texels;
-    assert_near(material->roughness * roughness[1] / 255.0, 1 - 0.8, 0.5 / 255);
-    assert_near(material->roughness * roughness[5] / 255.0, 1 - 0.8 * 0.4, 0.5 / 255);
+    assert_near(material->roughness, 0.2, 1e-6);
+    assert_near(material->mapped_glossiness, 0.8, 1e-6);
 }
 
 static void each_slot_reads_its_own_texture(void **state) {

@@ -25,26 +25,6 @@ static void nodes_share_their_cameras_name(void **state) {
     assert_ptr_equal(model->scene.cameras[2].name, model->scene.cameras[0].name);
 }
 
-static void equal_glossiness_factors_share_a_map(void **state) {
-    Model *model = *state;
-    const double factors[] = {1, 0.5, 0.25, 0.5, 1};
-    model_texture(model, (const uint8_t[]){0, 0, 0, 200}, 1);
-    for (int i = 0; i < 5; i++) {
-        model_add(model, "materials",
-                  "{'extensions': {'KHR_materials_pbrSpecularGlossiness':"
-                  " {'glossinessFactor': %g, 'specularGlossinessTexture': {'index': 0}}}}",
-                  factors[i]);
-        model_add(model, "nodes", "{'mesh': %d}",
-                  model_add(model, "meshes", "{'primitives': [{'attributes': {'POSITION': 0}, 'material': %d}]}", i));
-    }
-    assert_loads(model);
-    assert_int_equal(model->scene.image_count, 1 + 3);
-    for (int i = 0; i < 5; i++) {
-        const uint8_t *texel = model->scene.materials[1 + i].textures[SLOT_METALLIC_ROUGHNESS].image->texels;
-        assert_int_equal(texel[1], 255 - (int)(200 * factors[i]));
-    }
-}
-
 /* The parser is handed "@0" in place of the first long run of base64. */
 static void a_data_uri_cannot_borrow_anothers_digits(void **state) {
     Model *model = *state;
@@ -61,7 +41,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(an_accessor_is_decoded_once_for_each_use),
         MODEL_TEST(nodes_share_their_cameras_name),
-        MODEL_TEST(equal_glossiness_factors_share_a_map),
         MODEL_TEST(a_data_uri_cannot_borrow_anothers_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

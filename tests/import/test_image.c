@@ -271,6 +271,8 @@ static void sizes_that_the_file_cannot_hold_are_refused(void **state) {
     uint8_t *frame = memmem(jpeg.data, jpeg.size, "\xff\xc0", 2);
     frame[5] = frame[7] = 0x70;
     assert_refused(jpeg, "cannot hold the 28704x28688");
+    frame[5] = 0;
+    frame[6] = 1;
     frame[7] = 0x80;
     assert_refused(jpeg, "limit is 32768");
 }

@@ -71,6 +71,18 @@ static Scene *screened_wall(SceneMaterial screen) {
     return scene;
 }
 
+static void glossiness_is_scaled_by_the_alpha_of_the_specular_map(void **state) {
+    (void)state;
+    SceneMaterial glossy = metal(1, 1 - 0.8f);
+    glossy.mapped_glossiness = 0.8f;
+    Scene *scene = screened_wall(glossy);
+    scene->materials[0].textures[SLOT_SPECULAR_COLOR] = new_texture(scene, 1, 1, (const uint8_t[]){9, 9, 9, 102});
+    Session session = labelled(scene, (fluence_frame_options){.samples = 1});
+    assert_near(floats(session, FLUENCE_LAYER_ROUGHNESS)[MIDDLE], 1 - 0.8 * 0.4, 1e-5);
+    session_close(session);
+    fluence_scene_destroy(scene);
+}
+
 static void assert_labels_show(SceneMaterial screen, uint32_t instance) {
     Scene *scene = screened_wall(screen);
     Session session = labelled(scene, (fluence_frame_options){.samples = 1});
@@ -137,6 +149,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_card_has_its_values_at_pixel_centres_whatever_the_lens),
         cmocka_unit_test(labels_show_the_first_surface_that_is_half_there),
+        cmocka_unit_test(glossiness_is_scaled_by_the_alpha_of_the_specular_map),
         cmocka_unit_test(labels_leave_the_light_as_it_is),
         cmocka_unit_test(guides_follow_a_mirror),
     };

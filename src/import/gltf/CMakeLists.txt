@@ -3,7 +3,7 @@ pkg_check_modules(DRACO REQUIRED IMPORTED_TARGET draco)
 find_package(meshoptimizer REQUIRED)
 
 add_library(fluence_json_read STATIC ../json_line.c ../json_read.c)
-target_link_libraries(fluence_json_read PUBLIC fluence_base PkgConfig::JANSSON)
+target_link_libraries(fluence_json_read PUBLIC fluence_json)
 
 add_library(
   fluence_gltf STATIC
@@ -19,6 +19,7 @@ add_library(
   demand/meshes.c
   demand/nodes.c
   demand/outline.c
+  demand/places.c
   document.c
   draco.cpp
   extensions.c

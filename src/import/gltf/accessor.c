@@ -192,7 +192,7 @@ static uint32_t read_width(Json type) {
 }
 
 static uint32_t read_count(Json holder) {
-    return (uint32_t)json_read_integer(json_required(json_member(holder, "count")), 0, INT32_MAX, 0);
+    return (uint32_t)json_read_integer(json_required(json_member(holder, "count")), 0, MAX_ACCESSOR_COUNT, 0);
 }
 
 /* Sets the layout's data and stride from the bufferView and byteOffset of `holder`. */
@@ -234,6 +234,11 @@ static bool overlay_sparse(Document *document, Json sparse, Layout value_layout,
     return true;
 }
 
+bool accessor_check_implicit(Json accessor, uint32_t count) {
+    return count <= MAX_IMPLICIT_COUNT ||
+           json_fail(accessor, "%u elements are too many for an accessor with no bufferView", count);
+}
+
 static bool decode(Document *document, Json json, Form form, Arena *arena, Elements *elements) {
     Layout layout = {.count = read_count(json),
                      .width = read_width(json_member(json, "type")),
@@ -241,8 +246,8 @@ static bool decode(Document *document, Json json, Form form, Arena *arena, Eleme
                      .normalized = json_read_bool(json_member(json, "normalized"), false)};
     if (json_present(json_member(json, "bufferView")))
         locate(document, json, &layout);
-    else if (layout.count > MAX_IMPLICIT_COUNT)
-        json_set_error(json, "%u elements are too many for an accessor with no bufferView", layout.count);
+    else
+        accessor_check_implicit(json, layout.count);
     if (!document_ok(document) || !convert(document, json, &layout, form, arena, elements))
         return false;
     Json sparse = json_member(json, "sparse");

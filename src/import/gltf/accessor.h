@@ -36,6 +36,8 @@ enum {
 bool accessors_create(Document *document);
 /* The components in an element of a type such as "VEC3". 0 for one that is not read. */
 uint32_t accessor_type_width(const char *type);
+/* The limit for one that has no view, and is not Draco's. */
+bool accessor_check_implicit(Json accessor, uint32_t count);
 
 /* Reads the accessor that `reference` names, if it is present, to live at least as long as `arena`. Safe to call from
  * many threads. */

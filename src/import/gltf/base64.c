@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "import/marks.h"
+#include "import/skim.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -16,11 +17,11 @@ enum {
 
 static const char OPENING[] = "\"data:", HEADER_END[] = ";base64,";
 
-/* What comes before the next quotation mark. Empty if there is none, or after an escape of JSON's or a URI's kind. */
+/* What comes before the next quotation mark. Empty if there is none or it is escaped, or after a URI's own escape. */
 static Bytes plain_string(Bytes text, const uint8_t *start) {
     const uint8_t *quote = memchr(start, '"', (size_t)(text.data + text.size - start));
-    size_t size = quote ? (size_t)(quote - start) : 0;
-    return (Bytes){start, memchr(start, '\\', size) || memchr(start, '%', size) ? 0 : size};
+    size_t size = quote && quote[-1] != '\\' ? (size_t)(quote - start) : 0;
+    return (Bytes){start, memchr(start, '%', size) ? 0 : size};
 }
 
 Bytes base64_digits(Bytes uri) {
@@ -32,7 +33,7 @@ Bytes base64_digits(Bytes uri) {
     return (Bytes){digits, (size_t)(uri.data + uri.size - digits)};
 }
 
-/* The digits of the data URI whose string opens at `quote`. Empty if it is short or has escapes. */
+/* The digits of the data URI whose string opens at `quote`. Empty if it is short or not plain. */
 static Bytes plain_run(Bytes text, const uint8_t *quote) {
     if (quote > text.data && quote[-1] == '\\')
         return (Bytes){0};
@@ -72,6 +73,27 @@ Bytes base64_take(LiftedRuns *lifted, Bytes data) {
     return size ? (Bytes){lifted->runs[index].data, size} : data;
 }
 
+/* An escape's bytes count as one each, less this at its backslash, so that the whole escape is a digit or none. */
+static ptrdiff_t count_digits(const uint8_t *text, size_t size) {
+    int32_t excess = 0;
+    if (memchr(text, '\\', size))
+        for (size_t i = 0; i < size; i++)
+            excess += (uint8_t)((text[i] == '\\') * (2 - (text[i + 1] == '/') + 3 * (text[i + 1] == 'u')));
+    return (ptrdiff_t)size - excess;
+}
+
+Bytes base64_skip(Bytes digits, size_t count, Sweep *sweep) {
+    /* No byte counts as more than one, so a step of the digits still wanted cannot pass them. */
+    for (ptrdiff_t wanted = (ptrdiff_t)count; wanted > 0 && digits.size > 0;) {
+        size_t step = wanted < SWEEP_STRIDE ? (size_t)wanted : SWEEP_STRIDE;
+        step = step < digits.size ? step : digits.size;
+        wanted -= count_digits(digits.data, step);
+        digits = (Bytes){digits.data + step, digits.size - step};
+        sweep_advance(sweep, digits.data);
+    }
+    return digits;
+}
+
 bool base64_decode(Bytes digits, uint8_t *out, size_t *size) {
     static const char ALPHABET[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uint32_t values[256];
@@ -82,21 +104,22 @@ bool base64_decode(Bytes digits, uint8_t *out, size_t *size) {
     values['_'] = 63;
 
     const uint8_t *in = digits.data, *end = in + digits.size, *start = out;
-    for (; end - in >= 4; in += 4) {
-        uint32_t group = values[in[0]] << 18 | values[in[1]] << 12 | values[in[2]] << 6 | values[in[3]];
-        if (group >> 24)
-            break;
-        *out++ = (uint8_t)(group >> 16);
-        *out++ = (uint8_t)(group >> 8);
-        *out++ = (uint8_t)group;
-    }
     for (uint32_t bits = 0, bit_count = 0; in < end; in++) {
-        if (values[*in] >= 64) {
-            if (*in != '=' && !isspace_l(*in, c_locale()))
+        for (; bit_count == 0 && end - in > 4; in += 4) {
+            uint32_t group = values[in[0]] << 18 | values[in[1]] << 12 | values[in[2]] << 6 | values[in[3]];
+            if (group >> 24)
+                break;
+            *out++ = (uint8_t)(group >> 16);
+            *out++ = (uint8_t)(group >> 8);
+            *out++ = (uint8_t)group;
+        }
+        uint8_t letter = *in == '\\' && end - in > 1 ? json_unescape(&in, end) : *in;
+        if (values[letter] >= 64) {
+            if (letter != '=' && !isspace_l(letter, c_locale()))
                 return false;
             continue;
         }
-        bits = bits << 6 | values[*in];
+        bits = bits << 6 | values[letter];
         bit_count += 6;
         if (bit_count >= 8) {
             bit_count -= 8;

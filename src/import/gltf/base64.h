@@ -2,7 +2,7 @@
  * can be decoded, so long runs are kept from the parser. */
 #pragma once
 
-#include "base/file.h"
+#include "import/sweep.h"
 
 typedef struct LiftedRuns {
     Bytes *runs; /* In the original text. */
@@ -18,6 +18,8 @@ Bytes base64_lift(Bytes text, LiftedRuns *lifted, Arena *arena, Report *report);
  * a file that spells out references cannot multiply it. Safe to call from many threads. */
 Bytes base64_take(LiftedRuns *lifted, Bytes data);
 
-/* Accepts both alphabets, and skips padding and line breaks. `out` is as long as the digits, and may be the
- * digits' own memory. */
+/* What follows the first `count` digits, as JSON writes them. A closing quotation mark must follow `digits`. */
+Bytes base64_skip(Bytes digits, size_t count, Sweep *sweep);
+/* Accepts both alphabets and JSON's escapes, and skips padding and line breaks. `out` is as long as the digits, and may
+ * be the digits' own memory. */
 bool base64_decode(Bytes digits, uint8_t *out, size_t *size);

@@ -6,7 +6,6 @@
 
 enum {
     MAX_STRIDE = 256,
-    MESHOPT_BEST_RATIO = 1024, /* Two bits for each byte of a block of 256 equal vertices. */
     MESHOPT_UNKNOWN_VERSION = -1
 };
 
@@ -104,8 +103,6 @@ static bool decompress(Document *document, Json meshopt, Bytes *bytes) {
     Bytes packed;
     if (!read_range(document, meshopt, &packed))
         return false;
-    if (count * stride / MESHOPT_BEST_RATIO > packed.size)
-        return json_fail(meshopt, "its %zu bytes cannot hold the %zu that it declares", packed.size, count * stride);
     uint8_t *data = CACHE_NEW(document, uint8_t, count * stride);
     if (!data)
         return false;

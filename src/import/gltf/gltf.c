@@ -34,8 +34,10 @@ static bool read_contents(Document *document, const NodeTree *tree) {
         !images_open(&contents.materials.images))
         return false;
     size_t job_count = (size_t)contents.materials.images.wanted_count + contents.geometry.primitive_count;
-    return parallel_for(document->threads, job_count, 1, decode_job, &contents) &&
-           materials_finish(&contents.materials) && geometry_place(&contents.geometry);
+    if (!parallel_for(document->threads, job_count, 1, decode_job, &contents))
+        return false;
+    materials_finish(&contents.materials);
+    return geometry_place(&contents.geometry);
 }
 
 static bool open_document(Document *document) {
@@ -96,11 +98,11 @@ bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfH
     return ok;
 }
 
-bool gltf_count_instances(const char *path, const GltfOptions *options, double *count, Report *report) {
+bool gltf_count_placed(const char *path, const GltfOptions *options, double *count, Report *report) {
     Document document = {.source = {path, report}, .options = options};
     Bytes text;
     bool ok = container_open(&document, &text);
-    *count = ok ? demand_instances(&document) : 0;
+    *count = ok ? demand_placed(&document) : 0;
     container_close(&document);
     arena_release(&document.cache);
     return ok;

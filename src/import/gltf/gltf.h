@@ -42,11 +42,15 @@ typedef struct GltfHints {
     uint32_t sun_count;
 } GltfHints;
 
+static inline bool path_is_gltf(const char *path) {
+    return path_has_extension(path, ".gltf") || path_has_extension(path, ".glb");
+}
+
 /* Fills the meshes, instances, materials, lights, cameras, inputs and image_count of a scene, allocating in its arena,
  * which the caller releases on failure too. Cameras are in depth-first order of their nodes. A file with nothing to
  * draw is no error here. With NULL `hints`, extras.pbrt is ignored. */
 bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfHints *hints, Report *report);
-/* Holds a file against the limits without loading it, and gives the instances of all its nodes. */
-bool gltf_count_instances(const char *path, const GltfOptions *options, double *count, Report *report);
+/* Holds a file against the limits without loading it, and gives the instances and lights of all its nodes. */
+bool gltf_count_placed(const char *path, const GltfOptions *options, double *count, Report *report);
 /* Does nothing to NULL. */
 void gltf_close(GltfFile *file);

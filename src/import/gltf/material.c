@@ -118,12 +118,11 @@ static void read_specular_glossiness(const Reader *reader, Json json) {
     SceneMaterial *material = reader->material;
     read_base_color(reader, json, "diffuseFactor", "diffuseTexture");
     material->metallic = 0;
-    material->roughness = 1 - read_share(json, "glossinessFactor", 1);
+    float glossiness = read_share(json, "glossinessFactor", 1);
+    material->roughness = 1 - glossiness;
     material->specular_color = color_scale(read_color(json_member(json, "specularFactor"), 1, 1), 1 / DEFAULT_F0);
     read_slot(reader, SLOT_SPECULAR_COLOR, json, "specularGlossinessTexture");
-    const SceneImage *glossiness = material->textures[SLOT_SPECULAR_COLOR].image;
-    if (glossiness)
-        reader->use->roughness = images_request_roughness(reader->images, glossiness, 1 - material->roughness);
+    material->mapped_glossiness = material->textures[SLOT_SPECULAR_COLOR].image ? glossiness : 0;
 }
 
 /* Returns its scale. */
@@ -267,25 +266,12 @@ const MaterialUse *materials_use(Materials *materials, Json primitive) {
     return use;
 }
 
-static void finish_material(Images *images, const MaterialUse *use, SceneMaterial *material) {
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        SceneTexture *texture = &material->textures[slot];
-        if (texture->image && !texture->image->texels)
-            texture->image = slot == SLOT_BASE_COLOR ? images_stand_in(images) : NULL;
-    }
-    SceneTexture map = material->textures[SLOT_SPECULAR_COLOR];
-    if (use->roughness && map.image) {
-        map.image = images_roughness(images, use->roughness);
-        material->textures[SLOT_METALLIC_ROUGHNESS] = map;
-        material->roughness = 1;
-    }
-}
-
-bool materials_finish(Materials *materials) {
-    for (uint32_t i = 0; i < materials->count; i++) {
-        const MaterialUse *use = &materials->uses[i];
-        if (use->read)
-            finish_material(&materials->images, use, &materials->document->scene->materials[use->index]);
-    }
-    return document_ok(materials->document);
+void materials_finish(Materials *materials) {
+    const Scene *scene = materials->document->scene;
+    for (uint32_t i = 0; i < scene->material_count; i++)
+        for (int slot = 0; slot < SLOT_COUNT; slot++) {
+            SceneTexture *texture = &scene->materials[i].textures[slot];
+            if (texture->image && !texture->image->texels)
+                texture->image = slot == SLOT_BASE_COLOR ? images_stand_in(&materials->images) : NULL;
+        }
 }

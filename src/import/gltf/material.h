@@ -10,7 +10,6 @@ typedef struct MaterialUse {
     uint32_t uv_sets[SCENE_UV_SETS]; /* The n of the TEXCOORD_n that each of the mesh's sets must hold. */
     uint32_t uv_set_count;
     bool needs_tangents;
-    RoughnessImage *roughness; /* Unless NULL, its roughness map is still to be made from a glossiness map. */
 } MaterialUse;
 
 typedef struct Materials {
@@ -25,4 +24,4 @@ bool materials_create(Materials *materials, Document *document);
 /* Adds the material of a primitive in the chosen variant, or the default, to the scene on its first use. */
 const MaterialUse *materials_use(Materials *materials, Json primitive);
 /* Call once the images are decoded. */
-bool materials_finish(Materials *materials);
+void materials_finish(Materials *materials);

@@ -9,23 +9,13 @@ enum {
     GL_NEAREST = 9728,
     GL_CLAMP_TO_EDGE = 33071,
     GL_MIRRORED_REPEAT = 33648,
-    OPENING_GRAIN = 4,
-    TEXEL_GRAIN = 1 << 18
-};
-
-struct RoughnessImage {
-    SceneImage image;
-    const SceneImage *glossiness;
-    float factor;
-    struct RoughnessImage *next[2]; /* A tree on the bits of the factor. */
+    OPENING_GRAIN = 4
 };
 
 typedef struct ImageUse {
     bool wanted, found;
     Bytes file; /* Its data is NULL for a file of its own, since a process can keep only so many mapped. */
     uint64_t texel_count;
-    RoughnessImage *derived;
-    uint32_t requested_count; /* Of the derived ones, those that this pose adds. */
 } ImageUse;
 
 bool image_slots_create(Document *document) {
@@ -127,14 +117,23 @@ static bool open_image(Document *document, Json json, Resource *resource) {
     return found;
 }
 
+uint64_t count_texels(Json image, Bytes head, size_t file_size) {
+    uint64_t count = 0;
+    char problem[IMAGE_PROBLEM_SIZE];
+    if (!image_measure(head, file_size, &count, problem))
+        json_set_error(image, "%s", problem);
+    return count;
+}
+
 static bool measure_range(void *context, size_t begin, size_t end, uint32_t worker) {
     (void)worker;
     Images *images = context;
     for (size_t job = begin; job < end; job++) {
         ImageUse *use = &images->uses[images->wanted[job]];
         Resource resource = {0};
-        use->found = open_image(images->document, wanted_image(images, job), &resource);
-        use->texel_count = use->found ? image_texel_count(resource.bytes, resource.bytes.size) : 0;
+        Json json = wanted_image(images, job);
+        use->found = open_image(images->document, json, &resource);
+        use->texel_count = use->found ? count_texels(json, resource.bytes, resource.bytes.size) : 0;
         use->file = resource.mapped ? (Bytes){0} : resource.bytes;
         resource_close(&resource);
     }
@@ -145,11 +144,8 @@ bool images_open(Images *images) {
     if (!parallel_for(images->document->threads, images->wanted_count, OPENING_GRAIN, measure_range, images))
         return false;
     double texel_count = 0;
-    for (uint32_t i = 0; i < images->count; i++) {
-        ImageUse *use = &images->uses[i];
-        texel_count += (double)use->texel_count * (1 + use->requested_count);
-        use->requested_count = 0;
-    }
+    for (uint32_t i = 0; i < images->count; i++)
+        texel_count += (double)images->uses[i].texel_count;
     return list_within(images->document, "images", texel_count, MAX_TEXELS, "texels");
 }
 
@@ -172,44 +168,4 @@ const SceneImage *images_stand_in(Images *images) {
     images->document->scene->image_count += !images->stand_in;
     images->stand_in = &STAND_IN;
     return images->stand_in;
-}
-
-static bool convert_glossiness(void *context, size_t begin, size_t end, uint32_t worker) {
-    (void)worker;
-    const RoughnessImage *roughness = context;
-    const uint8_t *narrow = roughness->glossiness->texels;
-    const uint16_t *wide = roughness->glossiness->texels;
-    uint8_t *out = (uint8_t *)roughness->image.texels;
-    for (size_t i = begin; i < end; i++) {
-        float level = roughness->glossiness->sixteen_bit ? (float)wide[4 * i + 3] / 257 : (float)narrow[4 * i + 3];
-        memset(out + 4 * i, (int)(255.5f - roughness->factor * level), 4);
-    }
-    return true;
-}
-
-RoughnessImage *images_request_roughness(Images *images, const SceneImage *glossiness, float factor) {
-    ImageUse *use = &images->uses[glossiness - images->slots];
-    RoughnessImage **place = &use->derived;
-    for (uint32_t bits = float_to_bits(factor); *place && (*place)->factor != factor; bits >>= 1)
-        place = &(*place)->next[bits & 1];
-    if (!*place && (*place = LASTING_NEW(images->document, RoughnessImage, 1))) {
-        **place = (RoughnessImage){.glossiness = glossiness, .factor = factor};
-        use->requested_count++;
-    }
-    return *place;
-}
-
-const SceneImage *images_roughness(Images *images, RoughnessImage *roughness) {
-    Document *document = images->document;
-    const SceneImage *glossiness = roughness->glossiness;
-    if (roughness->image.texels)
-        return &roughness->image;
-    size_t texel_count = (size_t)glossiness->width * glossiness->height;
-    uint8_t *texels = LASTING_NEW(document, uint8_t, 4 * texel_count);
-    if (!texels)
-        return NULL;
-    roughness->image = (SceneImage){glossiness->width, glossiness->height, false, texels};
-    parallel_for(document->threads, texel_count, TEXEL_GRAIN, convert_glossiness, roughness);
-    document->scene->image_count++;
-    return &roughness->image;
 }

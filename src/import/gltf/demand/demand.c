@@ -18,7 +18,7 @@ static bool survey_lists(Survey *survey, Arena *arena) {
     if (!document_ok(document) || !survey_views(survey) || !survey_accessors(survey) || !survey_animations(survey))
         return false;
     survey_meshes(survey);
-    return survey_nodes(survey);
+    return survey_long_accessors(survey) && survey_nodes(survey);
 }
 
 bool demand_check_text(Document *document, Bytes text, Sweep sweep) {
@@ -30,8 +30,8 @@ bool demand_check_text(Document *document, Bytes text, Sweep sweep) {
     return ok;
 }
 
-double demand_instances(const Document *document) {
-    return document->demand->instances;
+double demand_placed(const Document *document) {
+    return document->demand->instances + document->demand->lights;
 }
 
 typedef struct Use {

@@ -10,7 +10,7 @@
 
 /* `text` is the file's JSON. The document keeps what the two functions below need. */
 bool demand_check_text(Document *document, Bytes text, Sweep sweep);
-/* Of all nodes. */
-double demand_instances(const Document *document);
+/* The instances and lights of all nodes. */
+double demand_placed(const Document *document);
 /* Holds what the visible nodes draw against the machine's memory. */
 bool demand_check_memory(Document *document, const NodeTree *tree);

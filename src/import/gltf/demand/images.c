@@ -1,160 +1,119 @@
-/* Counts the texels of every image that can be found plainly, drawn or not, from its header. images_open counts the
- * drawn ones again, with any that are compressed by meshopt, derived, or behind escapes or a long path. */
+/* Counts the texels of every image, drawn or not, from its header. A file can be made to hide one from this, so
+ * images_open counts the drawn ones again. */
 #include "import/gltf/demand/survey.h"
 
 #include "base/memory.h"
+#include "import/gltf/demand/places.h"
+#include "import/gltf/texture.h"
 #include "import/gltf/uri.h"
-#include "import/image.h"
 
 enum {
-    LONGEST_URI = 512,      /* Of a file. Resolving a path takes time for each of its parts. */
-    HEAD_DIGITS = 1 << 16,  /* Of base64. A JPEG's size may follow its thumbnail. */
-    MAPPED_AROUND = 2 << 20 /* The most that Linux brings in with a page that is read. */
+    SHORT_HEAD = 1 << 10,    /* Digits of base64. */
+    LONGEST_HEAD = 1 << 24,  /* A JPEG's size follows its thumbnail and its colour profile. */
+    DIGIT_BUDGET = 1 << 28,  /* For all longer heads, and */
+    PATH_BUDGET = 1 << 24,   /* for all paths: each is a fraction of a second. */
+    MAPPED_AROUND = 2 << 20, /* The most that Linux brings in with a page that is read. */
 };
 
 /* What a URI holds or names. */
 typedef struct Source {
-    const uint8_t *uri; /* Its literal in the text. NULL for a GLB's own chunk. */
-    Resource resource;
-    bool is_base64;
+    const uint8_t *uri;
+    Resource resource; /* Unless it is base64. */
+    Bytes digits;      /* Those that are left. */
+    size_t digits_passed;
 } Source;
 
 typedef struct Census {
     Outline *outline;
     Document quiet; /* What cannot be opened here is reported later, if it is drawn. */
-    Source source;  /* The last that was opened. */
+    Source source;
+    Sweep sweep; /* URIs are opened in the order of the text. */
     uint8_t *head;
-    uint32_t *view_uses;
-    Bytes *buffer_uris;
-    double texels;
+    size_t digits_spent, path_bytes_spent;
 } Census;
 
-static void open_source(Census *census, Bytes uri) {
-    Source *source = &census->source;
-    if (source->resource.bytes.data && source->uri == uri.data)
-        return;
-    resource_close(&source->resource);
+static void close_source(Census *census) {
+    resource_close(&census->source.resource);
     arena_release(&census->quiet.cache);
-    Bytes digits = uri.size ? base64_digits((Bytes){uri.data + 1, uri.size - 2}) : (Bytes){0};
-    *source =
-        (Source){uri.data, {.bytes = uri.size ? digits : census->outline->document->binary_chunk}, digits.size > 0};
-    if (source->is_base64 || !uri.size || uri.size > LONGEST_URI)
+    arena_release(&census->quiet.scratch);
+}
+
+static void open_source(Census *census, Bytes uri) {
+    close_source(census);
+    Source *source = &census->source;
+    *source = (Source){uri.data, .digits = base64_digits((Bytes){uri.data + 1, uri.size - 2})};
+    sweep_advance(&census->sweep, uri.data);
+    if (source->digits.data || (census->path_bytes_spent += uri.size) > PATH_BUDGET)
         return;
     json_t *text = json_loadb((const char *)uri.data, uri.size, JSON_DECODE_ANY, NULL);
     char problem[URI_PROBLEM_SIZE];
     uri_open(&census->quiet, json_root(&census->quiet.source, text), &source->resource, problem);
     json_decref(text);
-    arena_release(&census->quiet.scratch);
 }
 
-static uint64_t count_in_base64(Census *census, Bytes digits, size_t offset, size_t size) {
-    size_t first = offset / 3 * 4, skipped = offset % 3, decoded = 0;
-    if (first >= digits.size)
+static uint64_t count_in_base64(Census *census, Json image, const ImagePlace *place) {
+    Source *source = &census->source;
+    size_t first = place->offset / 3 * 4, skipped = place->offset % 3;
+    source->digits = base64_skip(source->digits, first - source->digits_passed, &census->sweep);
+    source->digits_passed = first;
+    size_t size = place->size < source->digits.size ? place->size : source->digits.size, decoded = 0;
+    for (size_t length = SHORT_HEAD;; length *= 4) {
+        Bytes head = {source->digits.data, source->digits.size - base64_skip(source->digits, length, &(Sweep){0}).size};
+        if (head.size > LONGEST_HEAD || !base64_decode(head, census->head, &decoded) || decoded <= skipped)
+            return 0;
+        uint64_t count = count_texels(image, (Bytes){census->head + skipped, decoded - skipped}, size);
+        bool is_whole = decoded - skipped >= size || head.size == source->digits.size;
+        if (count || is_whole || (census->digits_spent += 4 * head.size) > DIGIT_BUDGET)
+            return count;
+    }
+}
+
+static uint64_t count_in_bytes(Json image, const ImagePlace *place, Bytes whole, bool is_mapped) {
+    if (place->offset >= whole.size)
         return 0;
-    size = size < digits.size - first ? size : digits.size - first;
-    size_t length = (size_t)fmin(fmin((double)(digits.size - first), 2 * (double)size + 4), HEAD_DIGITS);
-    return base64_decode((Bytes){digits.data + first, length}, census->head, &decoded) && decoded > skipped
-               ? image_texel_count((Bytes){census->head + skipped, decoded - skipped}, size)
-               : 0;
+    size_t room = whole.size - place->offset, size = place->size < room ? place->size : room;
+    uint64_t count = count_texels(image, (Bytes){whole.data + place->offset, size}, size);
+    size_t before = place->offset < MAPPED_AROUND ? place->offset : MAPPED_AROUND;
+    size_t after = size + MAPPED_AROUND < room ? size + MAPPED_AROUND : room;
+    if (is_mapped)
+        memory_drop_mapped((Bytes){whole.data + place->offset - before, before + after});
+    return count;
 }
 
-static void drop_around(Bytes whole, size_t offset, size_t size) {
-    size_t begin = offset > MAPPED_AROUND ? offset - MAPPED_AROUND : 0, end = offset + 2 * size + MAPPED_AROUND;
-    if (begin < whole.size)
-        memory_drop_mapped((Bytes){whole.data + begin, (end < whole.size ? end : whole.size) - begin});
-}
-
-/* Of the image in at most `size` bytes from `offset` on. */
-static double count_texels(Census *census, Bytes uri, size_t offset, size_t size) {
-    open_source(census, uri);
+static uint64_t count_image(Census *census, const ImagePlace *place) {
+    const Document *document = census->outline->document;
+    Json image = json_item(document_list(document, "images"), place->image);
+    if (!place->uri.size)
+        return count_in_bytes(image, place, document->binary_chunk, !document->in_memory);
     const Source *source = &census->source;
-    Bytes whole = source->resource.bytes;
-    if (offset >= whole.size)
-        return 0;
-    Bytes file = {whole.data + offset, size < whole.size - offset ? size : whole.size - offset};
-    uint64_t texels =
-        source->is_base64 ? count_in_base64(census, whole, offset, size) : image_texel_count(file, file.size);
-    if (source->resource.mapped || ((source->is_base64 || !uri.size) && !census->quiet.in_memory))
-        drop_around(whole, source->is_base64 ? offset / 3 * 4 : offset, file.size);
-    return (double)texels;
-}
-
-/* Returns whether any lies in a view. */
-static bool count_images(Census *census) {
-    Outline *outline = census->outline;
-    Skim *skim = outline_skim(outline, LIST_IMAGES);
-    bool uses_views = false;
-    FOR_EACH_ITEM(skim, image) {
-        Bytes uri = {0};
-        uint32_t view = NO_INDEX;
-        FOR_EACH_MEMBER(skim, member) {
-            if (skim_key_is(skim, "uri"))
-                uri = skim_literal(skim);
-            else if (skim_key_is(skim, "bufferView"))
-                view = outline_index(outline, LIST_VIEWS);
-        }
-        uses_views |= view != NO_INDEX;
-        if (view != NO_INDEX)
-            census->view_uses[view]++;
-        else if (uri.size)
-            census->texels += count_texels(census, uri, 0, SIZE_MAX);
-    }
-    return uses_views;
-}
-
-static void find_buffers(Census *census) {
-    Skim *skim = outline_skim(census->outline, LIST_BUFFERS);
-    FOR_EACH_ITEM(skim, buffer)
-        FOR_EACH_MEMBER(skim, member)
-            if (skim_key_is(skim, "uri"))
-                census->buffer_uris[buffer.count - 1] = skim_literal(skim);
-}
-
-static double count_view(Census *census) {
-    Outline *outline = census->outline;
-    Skim *skim = &outline->skim;
-    uint32_t buffer = NO_INDEX;
-    double offset = 0, size = 0;
-    FOR_EACH_MEMBER(skim, member) {
-        if (skim_key_is(skim, "buffer"))
-            buffer = outline_index(outline, LIST_BUFFERS);
-        else if (skim_key_is(skim, "byteOffset"))
-            offset = outline_amount(outline);
-        else if (skim_key_is(skim, "byteLength"))
-            size = outline_amount(outline);
-    }
-    bool has_bytes = buffer == 0 || (buffer != NO_INDEX && census->buffer_uris[buffer].size);
-    return has_bytes ? count_texels(census, census->buffer_uris[buffer], (size_t)offset, (size_t)size) : 0;
-}
-
-static void count_all(Census *census) {
-    if (!count_images(census))
-        return;
-    find_buffers(census);
-    Skim *skim = outline_skim(census->outline, LIST_VIEWS);
-    FOR_EACH_ITEM(skim, view)
-        if (census->view_uses[view.count - 1])
-            census->texels += census->view_uses[view.count - 1] * count_view(census);
+    if (place->uri.data != source->uri)
+        open_source(census, place->uri);
+    return source->digits.data ? count_in_base64(census, image, place)
+                               : count_in_bytes(image, place, source->resource.bytes, source->resource.mapped);
 }
 
 bool survey_images(Outline *outline) {
     Document *document = outline->document;
-    if (!outline->counts[LIST_IMAGES])
+    uint32_t count = outline->counts[LIST_IMAGES];
+    if (!count || document->options->skip_materials)
         return true;
-    Census census = {outline, .quiet = {.source = {document->source.path, fluence_report_create(false)},
-                                        .options = document->options,
-                                        .in_memory = document->in_memory}};
+    Census census = {outline,
+                     .quiet = {.source = {document->source.path, fluence_report_create(false)},
+                               .options = document->options,
+                               .in_memory = document->in_memory},
+                     .sweep = outline->sweep};
     Arena arena = {0};
-    census.head = document_allocate(document, &arena, HEAD_DIGITS, 1);
-    census.view_uses = document_allocate(document, &arena, outline->counts[LIST_VIEWS], sizeof(uint32_t));
-    census.buffer_uris = document_allocate(document, &arena, outline->counts[LIST_BUFFERS], sizeof(Bytes));
+    census.head = document_allocate(document, &arena, (size_t)fmin((double)outline->text.size, LONGEST_HEAD), 1);
+    ImagePlace *places = document_allocate(document, &arena, count, sizeof *places);
     if (!census.quiet.source.report)
         json_set_error(document->root, "out of memory");
     if (document_ok(document))
-        count_all(&census);
-    resource_close(&census.source.resource);
+        places_find(outline, places);
+    double texels = 0;
+    for (uint32_t i = 0; i < count && document_ok(document); i++)
+        texels += places[i].size ? (double)count_image(&census, &places[i]) : 0;
+    close_source(&census);
     fluence_report_destroy(census.quiet.source.report);
-    arena_release(&census.quiet.cache);
     arena_release(&arena);
-    return document_ok(document) && list_within(document, "images", census.texels, MAX_TEXELS, "texels");
+    return document_ok(document) && list_within(document, "images", texels, MAX_TEXELS, "texels");
 }

@@ -66,6 +66,9 @@ static void add_certain_bytes(Survey *survey, const PrimitiveDemand *primitive, 
 static void add_primitive(Survey *survey, PrimitiveDemand primitive, MeshDemand *mesh) {
     mesh->primitives++;
     mesh->parts += primitive.attributes + primitive.targets;
+    if (primitive.is_draco)
+        survey->longest_in_draco = fmax(survey->longest_in_draco, fmax(stated_count(survey, primitive.indices),
+                                                                       stated_count(survey, primitive.positions)));
     if (primitive.topology < MODE_TRIANGLES)
         return;
     /* A Draco primitive's accessors have no views, and its stream may be smaller than they state. */

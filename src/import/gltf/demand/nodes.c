@@ -3,7 +3,7 @@
 typedef struct NodeDemand {
     uint32_t mesh, copies;
     uint32_t active_weights; /* NO_INDEX if it has no weights of its own. */
-    bool has_skin;
+    bool has_skin, has_light;
 } NodeDemand;
 
 typedef struct Totals {
@@ -21,20 +21,21 @@ static uint32_t read_instancing(Survey *survey) {
     return (uint32_t)count;
 }
 
-static uint32_t read_copies(Survey *survey) {
+static void read_extensions(Survey *survey, NodeDemand *node) {
     Skim *skim = &survey->outline.skim;
-    uint32_t copies = 1;
-    FOR_EACH_MEMBER(skim, extension)
+    node->copies = 1;
+    FOR_EACH_MEMBER(skim, extension) {
+        node->has_light |= skim_key_is(skim, "KHR_lights_punctual");
         if (skim_key_is(skim, "EXT_mesh_gpu_instancing"))
             FOR_EACH_MEMBER(skim, member)
                 if (skim_key_is(skim, "attributes"))
-                    copies = read_instancing(survey);
-    return copies;
+                    node->copies = read_instancing(survey);
+    }
 }
 
 static NodeDemand read_node(Survey *survey) {
     Skim *skim = &survey->outline.skim;
-    NodeDemand node = {NO_INDEX, 1, NO_INDEX, false};
+    NodeDemand node = {NO_INDEX, 1, .active_weights = NO_INDEX};
     FOR_EACH_MEMBER(skim, member) {
         if (skim_key_is(skim, "mesh"))
             node.mesh = outline_index(&survey->outline, LIST_MESHES);
@@ -43,7 +44,7 @@ static NodeDemand read_node(Survey *survey) {
         else if (skim_key_is(skim, "weights"))
             node.active_weights = count_active_weights(skim);
         else if (skim_key_is(skim, "extensions"))
-            node.copies = read_copies(survey);
+            read_extensions(survey, &node);
     }
     return node;
 }
@@ -71,6 +72,7 @@ bool survey_nodes(Survey *survey) {
     FOR_EACH_ITEM(skim, item) {
         NodeDemand node = read_node(survey);
         survey->demand->node_copies[item.count - 1] = node.copies;
+        survey->demand->lights += node.has_light;
         if (node.mesh != NO_INDEX)
             add_node(survey, node, survey->animates_weights[item.count - 1], &sum);
     }

@@ -10,6 +10,7 @@
 typedef struct AccessorDemand {
     uint32_t count;
     uint8_t width;
+    bool has_view;
     bool is_plausible; /* A count that is wrong by itself has a better message to come. */
     bool is_claimed;   /* By a mesh, as its positions. */
 } AccessorDemand;
@@ -25,7 +26,7 @@ typedef struct MeshDemand {
 typedef struct Demand {
     MeshDemand *meshes;
     uint32_t *node_copies;
-    double instances;
+    double instances, lights;
 } Demand;
 
 typedef struct Survey {
@@ -35,6 +36,7 @@ typedef struct Survey {
     AccessorDemand *accessors;
     bool *animates_weights; /* For each node. */
     bool animates_mesh_weights;
+    double longest_in_draco; /* Of the accessors that Draco fills, which need no view. */
 } Survey;
 
 /* In the order that they need. Each holds its sums against their limits. */
@@ -43,6 +45,7 @@ bool survey_views(Survey *survey);
 bool survey_accessors(Survey *survey);
 bool survey_animations(Survey *survey);
 void survey_meshes(Survey *survey);
+bool survey_long_accessors(const Survey *survey);
 bool survey_nodes(Survey *survey);
 
 /* Passes a list of morph weights. NO_INDEX for a null. */

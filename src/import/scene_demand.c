@@ -1,0 +1,84 @@
+#include "import/scene_demand.h"
+
+#include "base/text.h"
+#include "import/assembly.h"
+#include "import/skim.h"
+#include "import/typed_json.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_LITERAL = PATH_MAX * sizeof "\\u0000"
+};
+
+typedef struct Demand {
+    JsonSource source;
+    GltfOptions options;
+    /* Instances and lights, by skip_materials, and then both by a FILE as it is written and by its real path. */
+    json_t *known[2];
+    Arena paths;
+} Demand;
+
+static const json_t *recall(const Demand *demand, const void *key, size_t size) {
+    return json_object_getn(demand->known[demand->options.skip_materials], key, size);
+}
+
+static double remember(Demand *demand, const void *key, size_t size, double count) {
+    if (json_object_setn_new_nocheck(demand->known[demand->options.skip_materials], key, size, json_real(count)) != 0)
+        json_set_error(json_root(&demand->source, NULL), "out of memory");
+    return count;
+}
+
+static double count_file(Demand *demand, const char *path) {
+    char real_path[PATH_MAX];
+    if (!path || !path_is_gltf(path) || !realpath(path, real_path))
+        return 0;
+    const json_t *known = recall(demand, real_path, strlen(real_path));
+    double count = json_real_value(known);
+    if (!known && !gltf_count_placed(path, &demand->options, &count, demand->source.report))
+        demand->source.failed = true;
+    return remember(demand, real_path, strlen(real_path), count);
+}
+
+static double count_model(Demand *demand, Bytes literal) {
+    const json_t *known = recall(demand, literal.data, literal.size);
+    if (known)
+        return json_real_value(known);
+    json_t *name = json_loadb((const char *)literal.data, literal.size, JSON_DECODE_ANY, NULL);
+    double count = name ? count_file(demand, typed_read_path(json_root(&demand->source, name), &demand->paths)) : 0;
+    json_decref(name);
+    return remember(demand, literal.data, literal.size, count);
+}
+
+static double count_object(Demand *demand, Skim *skim) {
+    char type[SKIM_TEXT_SIZE];
+    type[0] = '\0';
+    Bytes file = {0};
+    demand->options.skip_materials = false;
+    FOR_EACH_MEMBER(skim, member) {
+        if (skim_key_is(skim, "TYPE"))
+            skim_text(skim, type);
+        else if (skim_key_is(skim, "FILE"))
+            file = skim_literal(skim);
+        else if (skim_key_is(skim, "MATERIAL"))
+            demand->options.skip_materials = skim_is_present(skim);
+    }
+    bool is_model = text_equal_ignoring_case(type, "mesh") && file.size && file.size <= LONGEST_LITERAL;
+    return is_model ? count_model(demand, file) : 1;
+}
+
+bool scene_demand_check(const char *path, Bytes text, const GltfOptions *options, Report *report) {
+    Demand demand = {{.path = path, .report = report}, *options, .known = {json_object(), json_object()}};
+    Skim skim;
+    skim_begin(&skim, text, sweep_begin(text, true), path, report);
+    double count = 0;
+    FOR_EACH_MEMBER(&skim, member)
+        if (skim_key_is(&skim, "Objects"))
+            FOR_EACH_ITEM(&skim, object)
+                count += demand.source.failed ? 0 : count_object(&demand, &skim);
+    json_decref(demand.known[0]);
+    json_decref(demand.known[1]);
+    arena_release(&demand.paths);
+    return skim.is_within_limits && !demand.source.failed && assembly_check_count(count, path, report);
+}
