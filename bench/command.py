@@ -14,6 +14,12 @@ from scenes import BY_NAME
 Script = Callable[[argparse.Namespace, list[str], Path], bool]
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be 1 or more")
+    return int(text)
+
+
 def new_parser(description: str | None, *, assets: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, epilog="Flags after -- go to every render.")
     if assets:

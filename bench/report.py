@@ -55,6 +55,11 @@ def print_cells(cells: list[str]) -> None:
     print("| " + " | ".join(f"{cell:<11}" for cell in cells) + " |", flush=True)
 
 
+def print_headings(headings: list[str]) -> None:
+    print_cells(headings)
+    print_cells(["-" * 11] * len(headings))
+
+
 def verdict(agreement: Agreement) -> str:
     word = "agrees" if agreement.holds else "DIFFERS"
     return f"{word}: {agreement.mean_difference:+.2%}, {agreement.blocks_apart} blocks"
@@ -81,9 +86,7 @@ class Report:
         return self.scale == 1 and self.reference_samples >= REFERENCE_SAMPLES
 
     def print_headings(self) -> None:
-        headings = [*self.columns, *(["With --no-rr"] if self.with_agreement else [])]
-        print_cells(headings)
-        print_cells(["-" * 11] * len(headings))
+        print_headings([*self.columns, *(["With --no-rr"] if self.with_agreement else [])])
 
     def add(self, row: Row) -> None:
         self.rows.append(row)

@@ -28,6 +28,7 @@ SCENES = (
 )
 
 BY_NAME = {scene.name: scene for scene in SCENES}
+STILL_LIFE = str(Path(__file__).resolve().parents[1] / "examples/still-life.json")
 
 # Those without a file are generated.
 UNTUNED = (
