@@ -37,18 +37,14 @@ static void a_list_is_read_as_people_save_it(void **state) {
     run_expecting(0, TINY "--from - models/1.gltf");
     assert_contains(out, "4 models, 1 rendered, 3 already done");
 
-    write_formatted("list", "\xFF\xFE");
-    FILE *list = fopen("list", "a");
-    for (const char *c = ".\\models\\0.gltf\r\n\xE9.gltf\r\n"; *c; c++)
-        fprintf(list, "%c%c", *c, 0);
-    fclose(list);
+    workspace_write("list", ".\\models\\0.gltf\r\n\xC3\xA9.gltf\r\n");
     write_model("\xC3\xA9.gltf");
     run_expecting(0, TINY "--from list");
     assert_contains(out, "2 models, 1 rendered, 1 already done");
 
-    write_formatted("list", "m%co%c", 0, 0);
+    write_formatted("list", "\xFF\xFEm%co%c", 0, 0);
     run_expecting(1, TINY "--from list");
-    assert_contains(err, "list: the list is not text");
+    assert_contains(err, "save it as UTF-8");
     workspace_write("list", "\n");
     run_expecting(1, TINY "--from list");
     assert_contains(err, "there are no models");

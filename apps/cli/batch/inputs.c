@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fts.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -70,46 +69,21 @@ static bool add_lines(char *text, FILE *paths) {
     return true;
 }
 
-/* As Windows PowerShell writes it. Returns what the caller frees, or NULL if it is damaged. */
-static char *from_utf16(char *bytes, size_t size) {
-    size_t room = 2 * size;
-    char *text = calloc(room + 1, 1), *end = text;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool is_open = (intptr_t)converter != -1, ok = is_open && text && iconv(converter, &bytes, &size, &end, &room) == 0;
-    if (is_open)
-        iconv_close(converter);
-    if (!ok)
-        free(text);
-    return ok ? text : NULL;
-}
-
-static bool add_text(const char *list, char *bytes, size_t size, FILE *paths) {
-    bool is_utf16 = strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0;
-    char *text = is_utf16 ? from_utf16(bytes, size) : strlen(bytes) == size ? strdup(bytes) : NULL;
-    bool ok = text ? add_lines(text, paths) : fail("%s: the list is not text with a path on each line", list);
-    free(text);
-    return ok;
-}
-
-/* Sets errno if it fails. */
-static bool copy_stream(FILE *from, FILE *to) {
-    char block[BUFSIZ];
-    while (!feof(from) && !ferror(from) && !ferror(to))
-        fwrite(block, 1, fread(block, 1, sizeof block, from), to);
-    return !ferror(from) && !ferror(to) && fflush(to) == 0;
-}
-
 static bool add_list(const char *list, FILE *paths) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *copy = open_memstream(&bytes, &size), *file = strcmp(list, "-") == 0 ? stdin : fopen(list, "re");
-    bool ok = copy && file && copy_stream(file, copy) ? add_text(list, bytes, size, paths)
-                                                      : fail("%s: cannot read the list: %s", list, strerror(errno));
+    char *text = NULL;
+    size_t room = 0;
+    FILE *file = strcmp(list, "-") == 0 ? stdin : fopen(list, "re");
+    ssize_t size = file ? getdelim(&text, &room, '\0', file) : -1;
+    bool ok = true;
+    if (size > 0 && !text[size - 1])
+        ok = fail("%s: the list holds a zero byte, as UTF-16 does; save it as UTF-8, with a path on each line", list);
+    else if (!file || !feof(file))
+        ok = fail("%s: cannot read the list: %s", list, strerror(errno));
+    else if (size > 0)
+        ok = add_lines(text, paths);
     if (file && file != stdin)
         fclose(file);
-    if (copy)
-        fclose(copy);
-    free(bytes);
+    free(text);
     return ok;
 }
 
