@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include <libgen.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -111,7 +112,9 @@ static bool has_layers_beside(const Options *options, const char *path) {
 
 static bool check_file(const Outputs *outputs, const char *path, Messages *messages) {
     const Options *options = outputs->options;
-    if (is_same_file(path, options->camera_file) || fluence_lens_has_input(options->frame.camera.lens_file, path))
+    char lens[PATH_MAX];
+    if (is_same_file(path, options->camera_file) ||
+        is_same_file(path, fluence_lens_path(options->frame.camera.lens_file, lens, sizeof lens)))
         return fail("%s: writing here would replace the camera or lens file", path);
     if (path != options->cameras_path && is_same_output(path, options->cameras_path))
         return fail("%s: --write-camera names another output", path);

@@ -35,8 +35,9 @@ typedef struct fluence_camera_info {
 fluence_camera_info fluence_renderer_camera(const fluence_renderer *renderer);
 /* The names of the lenses that need no file. NULL past the last. */
 const char *fluence_shipped_lens(uint32_t index);
-/* Whether `path` leads to the file that the lens `name` is read from. */
-bool fluence_lens_has_input(const char *name, const char *path);
+/* Writes the path of the file that the lens `name` is read from: `name` itself, or it under scenes/lenses, with or
+ * without .json. Returns `path`, or NULL if `name` is NULL or there is no such file whose path fits in `size` bytes. */
+const char *fluence_lens_path(const char *name, char *path, size_t size);
 /* Sets the pose and the intrinsics from a frame of a NeRF-style transforms.json, by file_path or decimal index; NULL is
  * the first. A size that `frame` already has is kept, and the intrinsics are scaled to it. */
 bool fluence_read_camera(const char *path, const char *name, fluence_frame_options *frame, fluence_report *report);

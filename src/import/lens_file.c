@@ -166,25 +166,17 @@ static bool fail_to_find(const char *name, Report *report) {
     return report_fail(report, "no lens \"%s\": it is not a file, not in scenes/lenses, and none of %s", name, names);
 }
 
-const char *lens_file_find(const char *name, char path[PATH_MAX]) {
+const char *fluence_lens_path(const char *name, char *path, size_t size) {
     static const char *const AFFIXES[][2] = {{"", ""}, {"scenes/lenses/", ""}, {"scenes/lenses/", ".json"}};
     for (size_t i = 0; name && i < sizeof AFFIXES / sizeof *AFFIXES; i++)
-        if (snprintf(path, PATH_MAX, "%s%s%s", AFFIXES[i][0], name, AFFIXES[i][1]) < PATH_MAX && file_exists(path))
+        if ((size_t)snprintf(path, size, "%s%s%s", AFFIXES[i][0], name, AFFIXES[i][1]) < size && file_exists(path))
             return path;
     return NULL;
 }
 
-bool fluence_lens_has_input(const char *name, const char *path) {
-    char found[PATH_MAX];
-    if (!lens_file_find(name, found))
-        return false;
-    FileId lens = file_id(found), other = file_id(path);
-    return lens.device == other.device && lens.inode == other.inode;
-}
-
 bool lens_file_read(const char *name, Prescription *lens, Report *report) {
     char path[PATH_MAX];
-    if (lens_file_find(name, path))
+    if (fluence_lens_path(name, path, sizeof path))
         return read_file(path, lens, report);
     size_t stem = strlen(name) - (path_has_extension(name, ".json") ? strlen(".json") : 0);
     for (const ShippedLens *shipped = SHIPPED_LENSES; shipped->name; shipped++)

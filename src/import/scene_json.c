@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "import/json.h"
-#include "import/lens_file.h"
 #include "import/scene_demand.h"
 #include "import/typed_json.h"
 #include "scene/view.h"
@@ -73,7 +72,8 @@ static void read_lens(Reader *reader, Json json, SceneCamera *camera) {
     if (!camera->thin_lens && !text_equal_ignoring_case(name, "pinhole"))
         camera->lens_file = arena_format(&reader->scene->arena, reader->report, "%s", name);
     char path[PATH_MAX];
-    json.source->failed |= !scene_add_input(reader->scene, lens_file_find(camera->lens_file, path), reader->report);
+    const char *input = fluence_lens_path(camera->lens_file, path, sizeof path);
+    json.source->failed |= !scene_add_input(reader->scene, input, reader->report);
     camera->aperture = read_amount(aperture, 0);
     camera->focus = fmax(json_read_number(focus, 0), 0);
 }

@@ -163,6 +163,22 @@ static void what_changed_or_went_missing_is_redone(void **state) {
     assert_renders(0);
 }
 
+static void a_lens_that_is_found_by_name_counts_by_its_content(void **state) {
+    (void)state;
+    write_model("a.gltf");
+    assert_int_equal(mkdir("scenes", 0700) | mkdir("scenes/lenses", 0700), 0);
+    static const int radii[] = {25, 25, 30};
+    for (int i = 0; i < 3; i++) {
+        write_formatted("scenes/lenses/own.json",
+                        "{\"surfaces\": [{\"radius\": 0, \"thickness\": 1, \"aperture\": 10, \"stop\": true},"
+                        "{\"radius\": %d, \"thickness\": 3, \"aperture\": 20, \"ior\": 1.5},"
+                        "{\"radius\": 0, \"thickness\": 0, \"aperture\": 20}]}",
+                        radii[i]);
+        run_expecting(0, TINY "a.gltf --lens own");
+        assert_contains(out, i == 1 ? " 0 rendered" : " 1 rendered");
+    }
+}
+
 /* Their paths fill several of the worker's packets, and two lanes send theirs at once. */
 static void a_model_of_thousands_of_files_is_recorded_whole(void **state) {
     (void)state;
@@ -292,6 +308,7 @@ int main(void) {
         workspace_test(a_name_taken_meanwhile_is_not_overwritten),
         workspace_test(other_settings_replace_the_files_and_only_those),
         workspace_test(what_changed_or_went_missing_is_redone),
+        workspace_test(a_lens_that_is_found_by_name_counts_by_its_content),
         workspace_test(a_model_of_thousands_of_files_is_recorded_whole),
         workspace_test(pictures_outlive_the_files_that_they_were_made_from),
         workspace_test(a_sky_that_changes_under_a_batch_stops_it),

@@ -7,27 +7,27 @@
 #include "json.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 
-static bool must_be_file(const Options *options, const char *value) {
-    return value == options->scene.environment.file || value == options->batch.views_file ||
-           value == options->camera_file;
-}
-
-static bool may_be_file(const Options *options, const char *value) {
-    return value && (must_be_file(options, value) || value == options->frame.camera.lens_file);
+/* The file that a flag's value stands for, or NULL if it is only text. */
+static const char *file_of(const Options *options, const char *value, char lens[PATH_MAX]) {
+    if (value == options->frame.camera.lens_file)
+        return fluence_lens_path(value, lens, PATH_MAX);
+    bool is_path =
+        value == options->scene.environment.file || value == options->batch.views_file || value == options->camera_file;
+    return is_path ? value : NULL;
 }
 
 static json_t *describe_value(const Options *options, const GivenFlag *given) {
-    const char *value = given->value;
-    if (!value)
-        return json_true();
+    char lens[PATH_MAX];
+    const char *file = file_of(options, given->value, lens);
+    if (!file)
+        return given->value ? json_from_text(given->value) : json_true();
     uint64_t hash = 0;
-    if (may_be_file(options, value) && input_hash(value, &hash))
+    if (input_hash(file, &hash))
         return json_pack("{ss}", "content", hex_from(hash).digits);
-    if (!must_be_file(options, value))
-        return json_from_text(value);
-    (void)fail("%s: cannot read the file of %s: %s", value, given->flag->name, strerror(errno));
+    (void)fail("%s: cannot read the file of %s: %s", file, given->flag->name, strerror(errno));
     return NULL;
 }
 
@@ -45,8 +45,11 @@ json_t *settings_describe(const Options *options) {
 
 uint64_t settings_stamp(const Options *options) {
     uint64_t stamp = 0;
-    for (const GivenFlag *given = options->given; given->flag; given++)
-        if (may_be_file(options, given->value))
-            stamp = input_stamp(given->value, stamp);
+    for (const GivenFlag *given = options->given; given->flag; given++) {
+        char lens[PATH_MAX];
+        const char *file = file_of(options, given->value, lens);
+        if (file)
+            stamp = input_stamp(file, stamp);
+    }
     return stamp;
 }
