@@ -1,11 +1,11 @@
 find_package(embree REQUIRED)
 
 add_library(fluence_device STATIC device.c tracer_choice.c cpu/cpu.c cpu/embree.c cpu/embree_query.c
-                                  cpu/film.c cpu/generate.c cpu/shade.c cpu/tracer.c cpu/wave.c)
+                                  cpu/film.c cpu/generate.c cpu/lights.c cpu/shade.c cpu/tracer.c cpu/wave.c)
 target_compile_definitions(fluence_device PRIVATE FLUENCE_EMBREE_VERSION=${embree_VERSION_MAJOR})
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Records that GCC leaves in memory, it copies in wide loads, which wait for the narrow stores before them.
-  set_source_files_properties(cpu/shade.c PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(cpu/lights.c cpu/shade.c PROPERTIES COMPILE_OPTIONS
                               "-fopenmp-simd;--param=sra-max-scalarization-size-Ospeed=1024")
 endif()
 target_link_libraries(fluence_device PUBLIC fluence_prepare fluence_bvh PRIVATE embree)

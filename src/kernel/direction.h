@@ -68,6 +68,12 @@ KERNEL Vec2 circle_point(float radius, float turns) {
     return vec2(radius * cosine, radius * sine);
 }
 
+/* The cosine and sine of an angle from 0 to pi. A small sine keeps all its digits. */
+KERNEL Vec2 half_circle_point(float angle) {
+    return vec2(ON_GPU(cosf(angle), sine_of_turns((0.5f * PI - angle) * (0.5f * INV_PI))),
+                ON_GPU(sinf(angle), sine_of_turns(float_min(angle, PI - angle) * (0.5f * INV_PI))));
+}
+
 KERNEL Vec2 disk_sample(Vec2 u) {
     return circle_point(sqrtf(u.x), u.y);
 }

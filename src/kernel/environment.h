@@ -53,10 +53,11 @@ KERNEL SkyValue environment_sample(const Environment *sky, Random2 random, Vec3 
     Outcome column = distribution_sample(sky->columns, row.index, random.x);
     Vec2 place = vec2((float)column.index + column.remainder, (float)row.index + row.remainder);
 
-    float polar = PI * place.y / (float)sky->height, sine = fabsf(sinf(polar));
+    Vec2 polar = half_circle_point(PI * place.y / (float)sky->height);
+    float sine = fabsf(polar.y);
     float turns = place.x / (float)sky->width + sky->rotation;
     Vec2 around = circle_point(sine, turns - floorf(turns));
-    *direction = vec3_normalize(vec3(around.x, cosf(polar), around.y));
+    *direction = vec3_normalize(vec3(around.x, polar.x, around.y));
 
     float density = row.probability * (float)sky->height * column.probability * (float)sky->width;
     SkyValue value = {environment_radiance(sky, place), square_to_solid_angle_pdf(density, sine)};

@@ -87,61 +87,75 @@ KERNEL void point_light_sample(LightSample *sample, const Light *light, Vec3 fro
     sample->pdf = square_distance > 1.0f / LARGEST_VALUE ? 1.0f : 0.0f;
 }
 
-KERNEL void listed_light_sample(LightSample *sample, const KernelScene *scene, uint32_t index, Vec3 from, Vec2 u,
-                                uint32_t features) {
-    Light light = LOAD(&scene->light_tree.lights[index]);
-    uint32_t kind = light.flags & LIGHT_KIND_MASK;
-    sample->radiance = light.strength;
-    sample->punctual = (features & FEATURE_PUNCTUAL) && kind >= LIGHT_POINT;
-    sample->distant = (features & FEATURE_PUNCTUAL) && kind == LIGHT_DIRECTIONAL;
-    sample->bodily = (features & FEATURE_GROUND) && !sample->punctual &&
-                     !(scene->geometry.instances[light.instance].flags & INSTANCE_LAMP);
-    if (sample->distant) {
-        sample->direction = vec3_negate(light.b);
-        sample->pdf = 1.0f;
-    } else if (sample->punctual) {
-        point_light_sample(sample, &light, from);
-    } else if ((features & FEATURE_SHAPES) && kind == LIGHT_SHAPE) {
-        shape_light_sample(sample, scene, &light, from, u);
-    } else if (features & FEATURE_EMITTERS) {
-        triangle_light_sample(sample, scene, &light, from, u, features);
-    }
-}
-
 KERNEL LightSample light_sample_none(void) {
     LightSample sample = {vec3(0.0f, 0.0f, 1.0f), vec3_all(0.0f), 0.0f, vec3_all(0.0f), true, false, false};
     return sample;
 }
 
-KERNEL LightSample light_sample(const KernelScene *scene, LightQuery query, Random2 random, uint32_t features) {
-    const LightTree *tree = &scene->light_tree;
+/* `light` is the one that was picked. */
+KERNEL LightSample listed_light_sample(const KernelScene *scene, const Light *light, const LightPick *pick, Vec3 from,
+                                       Random2 random, uint32_t features) {
+    uint32_t kind = light->flags & LIGHT_KIND_MASK;
+    Vec2 u = vec2(pick->u, unit_float(random.y));
     LightSample sample = light_sample_none();
-    bool has_listed = features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL);
-    float u = unit_float(random.x);
-    query.root_count = has_listed ? query.root_count : 1;
-    LightPick pick = root_pick(tree, &query, &u);
+    sample.radiance = light->strength;
+    sample.punctual = (features & FEATURE_PUNCTUAL) && kind >= LIGHT_POINT;
+    sample.distant = (features & FEATURE_PUNCTUAL) && kind == LIGHT_DIRECTIONAL;
+    sample.bodily = (features & FEATURE_GROUND) && !sample.punctual &&
+                    !(scene->geometry.instances[light->instance].flags & INSTANCE_LAMP);
+    if (sample.distant) {
+        sample.direction = vec3_negate(light->b);
+        sample.pdf = 1.0f;
+    } else if (sample.punctual) {
+        point_light_sample(&sample, light, from);
+    } else if ((features & FEATURE_SHAPES) && kind == LIGHT_SHAPE) {
+        shape_light_sample(&sample, scene, light, from, u);
+    } else if (features & FEATURE_EMITTERS) {
+        triangle_light_sample(&sample, scene, light, from, u, features);
+    }
+    sample.pdf *= pick->probability;
+    return sample;
+}
 
-    if ((features & FEATURE_ENVIRONMENT) && (!has_listed || tree->roots[pick.root].kind == ROOT_SKY)) {
-        random.x = (uint32_t)(u * 0x1p32f);
+/* Whether listed_light_sample needs only FEATURE_EMITTERS for it, and so reads nothing more. */
+KERNEL bool light_is_plain(const KernelScene *scene, const Light *light) {
+    return !(light->flags & (LIGHT_KIND_MASK | LIGHT_VARIES)) && !(scene->features & FEATURE_COAT);
+}
+
+KERNEL bool light_pick_is_sky(const LightTree *tree, const LightPick *pick, uint32_t features) {
+    return (features & FEATURE_ENVIRONMENT) &&
+           (!(features & FEATURES_OF_LISTED_LIGHTS) || tree->roots[pick->root].kind == ROOT_SKY);
+}
+
+KERNEL LightSample picked_light_sample(const KernelScene *scene, const LightPick *pick, Vec3 from, Random2 random,
+                                       uint32_t features) {
+    LightSample sample = light_sample_none();
+    if (light_pick_is_sky(&scene->light_tree, pick, features)) {
+        random.x = (uint32_t)(pick->u * 0x1p32f);
         SkyValue sky = environment_sample(&scene->environment, random, &sample.direction);
         sample.radiance = sky.radiance;
-        sample.pdf = sky.pdf;
-    } else if (has_listed) {
-        light_tree_descend(tree, &query, &pick, &u, hash_pair(random.x, random.y));
-        if (pick.probability > 0.0f)
-            listed_light_sample(&sample, scene, pick.link & ~LIGHT_LEAF, query.position, vec2(u, unit_float(random.y)),
-                                features);
+        sample.pdf = sky.pdf * pick->probability;
+    } else if ((features & FEATURES_OF_LISTED_LIGHTS) && pick->probability > 0.0f) {
+        Light light = LOAD(&scene->light_tree.lights[pick->link & ~LIGHT_LEAF]);
+        sample = listed_light_sample(scene, &light, pick, from, random, features);
     }
-    sample.pdf *= pick.probability;
     return sample;
+}
+
+KERNEL LightSample light_sample(const KernelScene *scene, LightQuery query, Random2 random, uint32_t features) {
+    query.root_count = features & FEATURES_OF_LISTED_LIGHTS ? query.root_count : 1;
+    LightPick pick = root_pick(&scene->light_tree, &query, random);
+    if (features & FEATURES_OF_LISTED_LIGHTS)
+        light_tree_descend(&scene->light_tree, &query, &pick);
+    return picked_light_sample(scene, &pick, query.position, random, features);
 }
 
 /* The chance that light_sample goes to the sky. */
 KERNEL float sky_probability(const KernelScene *scene, LightQuery query, uint32_t features) {
     if (!scene->environment.rows.count || query.root_count < scene->light_tree.root_count)
         return 0.0f;
-    bool has_listed = features & (FEATURE_EMITTERS | FEATURE_PUNCTUAL);
-    return has_listed ? root_probability(&scene->light_tree, query.root_count - 1, &query) : 1.0f;
+    return features & FEATURES_OF_LISTED_LIGHTS ? root_probability(&scene->light_tree, query.root_count - 1, &query)
+                                                : 1.0f;
 }
 
 /* The density with which light_sample would have chosen the point `to` of an emitter. */

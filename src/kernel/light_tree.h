@@ -23,9 +23,13 @@ typedef struct LightQuery {
     uint32_t root_count; /* The first so many take part. */
 } LightQuery;
 
+/* A choice on its way from a root to a light. */
 typedef struct LightPick {
     uint32_t root, link;
     float probability; /* 0 if no light reaches the surface. */
+    float u;           /* Serves again after each choice, and stays stratified while it has digits to spare. */
+    float resolution;  /* The share of its range that those choices have left. */
+    uint32_t spare_bits;
 } LightPick;
 
 KERNEL LightQuery light_query(Vec3 position, LightReceiver receiver, uint32_t root_count) {
@@ -78,8 +82,8 @@ KERNEL float root_probability(const LightTree *tree, uint32_t root, const LightQ
 }
 
 /* In one pass: each root in turn takes the place of the choice so far by its share of the weight so far. */
-KERNEL LightPick root_pick(const LightTree *tree, const LightQuery *query, float *u) {
-    LightPick pick = {0, 0, 1.0f};
+KERNEL LightPick root_pick(const LightTree *tree, const LightQuery *query, Random2 random) {
+    LightPick pick = {0, 0, 1.0f, unit_float(random.x), 1.0f, hash_pair(random.x, random.y)};
     if (query->root_count == 1) {
         pick.probability = root_probability(tree, 0, query);
     } else {
@@ -87,7 +91,7 @@ KERNEL LightPick root_pick(const LightTree *tree, const LightQuery *query, float
         for (uint32_t i = 0; i < query->root_count; i++) {
             float weight = root_weight(tree, i, query);
             total += weight;
-            if (weight > 0.0f && choose(weight / total, u)) {
+            if (weight > 0.0f && choose(weight / total, &pick.u)) {
                 own = weight;
                 pick.root = i;
             }
@@ -95,6 +99,7 @@ KERNEL LightPick root_pick(const LightTree *tree, const LightQuery *query, float
         pick.probability = own > 0.0f ? own / total : 0.0f;
     }
     pick.link = tree->roots[pick.root].cluster.link;
+    pick.resolution = pick.probability;
     return pick;
 }
 
@@ -104,36 +109,47 @@ KERNEL Vec4 child_weights(const LightNode *node, const LightQuery *query) {
         cluster_importance(LOAD(&node->children[2]), query), cluster_importance(LOAD(&node->children[3]), query));
 }
 
-/* Descends from a root to a light. `*u` serves again afterwards, and stays stratified while it has digits to spare. */
-KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, LightPick *pick, float *u,
-                               uint32_t spare_bits) {
-    if (pick->root < tree->power_root_count) {
-        Outcome outcome = distribution_sample(tree->powers, pick->root, (uint32_t)(*u * 0x1p32f) | spare_bits >> 24);
-        pick->link = LIGHT_LEAF | outcome.index;
-        pick->probability *= outcome.probability;
-        *u = outcome.remainder;
-    }
-    float resolution = pick->probability;
-    while (!(pick->link & LIGHT_LEAF) && pick->probability > 0.0f) {
-        const LightNode *node = &tree->nodes[pick->link];
-        Vec4 weights = child_weights(node, query);
-        float front = weights.x + weights.y, back = weights.z + weights.w, total = front + back;
-        float target = *u * total;
-        bool in_back = target >= front && back > 0.0f;
-        target -= in_back ? front : 0.0f;
-        float first = in_back ? weights.z : weights.x, second = in_back ? weights.w : weights.y;
-        bool is_second = target >= first && second > 0.0f;
-        float own = is_second ? second : first, share = own > 0.0f ? own / total : 0.0f;
+/* Ends the pick, if its root is one that goes by power alone. */
+KERNEL void light_pick_by_power(const LightTree *tree, LightPick *pick) {
+    if (pick->root >= tree->power_root_count)
+        return;
+    Outcome outcome =
+        distribution_sample(tree->powers, pick->root, (uint32_t)(pick->u * 0x1p32f) | pick->spare_bits >> 24);
+    pick->link = LIGHT_LEAF | outcome.index;
+    pick->probability *= outcome.probability;
+    pick->u = outcome.remainder;
+}
 
-        pick->link = node->children[2 * in_back + is_second].link;
-        pick->probability *= share;
-        *u = float_min((is_second ? target - first : target) / own, BELOW_ONE);
-        resolution *= share;
-        if (resolution < 0x1p-10f) {
-            spare_bits = hash_bits(spare_bits + 1);
-            *u = unit_float(spare_bits);
-            resolution = 1.0f;
-        }
+KERNEL bool light_pick_is_at_node(const LightPick *pick) {
+    return !(pick->link & LIGHT_LEAF) && pick->probability > 0.0f;
+}
+
+/* Returns which child it goes on to. Its link is left to be read. */
+KERNEL uint32_t light_pick_child(LightPick *pick, Vec4 weights) {
+    float front = weights.x + weights.y, back = weights.z + weights.w, total = front + back;
+    float target = pick->u * total;
+    bool in_back = target >= front && back > 0.0f;
+    target -= in_back ? front : 0.0f;
+    float first = in_back ? weights.z : weights.x, second = in_back ? weights.w : weights.y;
+    bool is_second = target >= first && second > 0.0f;
+    float own = is_second ? second : first, share = own > 0.0f ? own / total : 0.0f;
+
+    pick->probability *= share;
+    pick->u = float_min((is_second ? target - first : target) / own, BELOW_ONE);
+    pick->resolution *= share;
+    if (pick->resolution < 0x1p-10f) {
+        pick->spare_bits = hash_bits(pick->spare_bits + 1);
+        pick->u = unit_float(pick->spare_bits);
+        pick->resolution = 1.0f;
+    }
+    return (in_back ? 2u : 0u) + (is_second ? 1u : 0u);
+}
+
+KERNEL void light_tree_descend(const LightTree *tree, const LightQuery *query, LightPick *pick) {
+    light_pick_by_power(tree, pick);
+    while (light_pick_is_at_node(pick)) {
+        const LightNode *node = &tree->nodes[pick->link];
+        pick->link = node->children[light_pick_child(pick, child_weights(node, query))].link;
     }
 }
 

@@ -223,26 +223,37 @@ KERNEL uint32_t path_step_features(const KernelScene *scene, const Frame *frame)
 
 /* ---- A step ---- */
 
-/* A step is path_arrive, then path_choose_light and vertex_create in either order, then path_depart. The first two read
- * the scene. For most paths the rest is only arithmetic, which a CPU does for a vector of them at once. */
+/* A step is path_arrive, then path_choose_light and vertex_create in either order, then path_depart. After the first,
+ * most paths need little but arithmetic, which a CPU does for a vector of them at once. */
 typedef struct Encounter {
     VertexPlan plan;
     LightSample light;
     LaneBool catches; /* It is the ground of a transparent picture. */
 } Encounter;
 
-KERNEL LightSample path_choose_light(const KernelScene *scene, const Frame *frame, Path *path, Hit hit,
-                                     const VertexPlan *plan, uint32_t features) {
-    if (features & FEATURE_HISTORY)
-        path->history.receiver.mask = scene->geometry.instances[hit.instance].light_mask;
+/* What the choice of a light goes by. */
+typedef struct LightRequest {
+    LightQuery query;
+    Random2 random;
+    LaneBool is_wanted;
+} LightRequest;
+
+/* The path keeps what it needs to weigh an emitter that it then finds. */
+KERNEL LightRequest path_request_light(const KernelScene *scene, const Frame *frame, Path *path, const VertexPlan *plan,
+                                       uint32_t features) {
     if (features & scene->features & FEATURE_LIGHT_CHOICE)
         path->history.receiver.normal =
             recipe_spreads_through(&plan->recipe, features) ? RECEIVER_ANY_SIDE : direction_pack(plan->site.frame.z);
-    if (!frame->light_roots || !recipe_has_spread(&plan->recipe, features))
-        return light_sample_none();
-    LightQuery query = light_query(plan->site.point.position, path->history.receiver, frame->light_roots);
-    Sampler sampler = path_sampler(frame, path, path_bounce(path->heading));
-    return light_sample(scene, query, sampler_pair(sampler, DIMENSION_LIGHT), features);
+    LightRequest request = {light_query(plan->site.point.position, path->history.receiver, frame->light_roots),
+                            sampler_pair(path_sampler(frame, path, path_bounce(path->heading)), DIMENSION_LIGHT),
+                            frame->light_roots && recipe_has_spread(&plan->recipe, features)};
+    return request;
+}
+
+KERNEL LightSample path_choose_light(const KernelScene *scene, const Frame *frame, Path *path, const VertexPlan *plan,
+                                     uint32_t features) {
+    LightRequest request = path_request_light(scene, frame, path, plan, features);
+    return request.is_wanted ? light_sample(scene, request.query, request.random, features) : light_sample_none();
 }
 
 /* Takes a path over the segment that ended in `hit`, on `surface`. False if it ends there. */
@@ -272,10 +283,12 @@ KERNEL bool path_arrive(const KernelScene *scene, const Frame *frame, Path *path
         return false;
 
     vertex_plan(scene, frame, path, &arrival, &encounter->plan, features);
+    if (features & FEATURE_HISTORY)
+        path->history.receiver.mask = scene->geometry.instances[hit.instance].light_mask;
     return true;
 }
 
-/* Whether vertex_create and path_depart need none of the features for it. */
+/* Whether path_request_light, vertex_create and path_depart need none of its features. */
 KERNEL bool encounter_is_plain(const Encounter *encounter, uint32_t features) {
     const BsdfRecipe *recipe = &encounter->plan.recipe;
     bool may_transmit = (recipe->values.flags & MATERIAL_SOLID) || recipe->values.transmission > 0.0f;

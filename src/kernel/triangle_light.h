@@ -46,9 +46,9 @@ KERNEL Vec3 spherical_triangle_sample(const TriangleView *view, Vec2 u) {
     Vec3 a = vec3_normalize(view->a), b = vec3_normalize(view->b);
     Vec3 edge = vec3_sub(view->c, view->a);
     Vec3 onward = vec3_normalize(vec3_add_scaled(edge, a, -vec3_dot(edge, a)));
-    float half_part = 0.5f * u.x * view->solid_angle;
-    float rise = (1.0f + vec3_dot(a, b)) * sinf(half_part);
-    float run = fabsf(vec3_dot(vec3_cross(a, b), onward)) * cosf(half_part) - vec3_dot(b, onward) * sinf(half_part);
+    Vec2 half_part = half_circle_point(0.5f * u.x * view->solid_angle);
+    float rise = (1.0f + vec3_dot(a, b)) * half_part.y;
+    float run = fabsf(vec3_dot(vec3_cross(a, b), onward)) * half_part.x - vec3_dot(b, onward) * half_part.y;
     Vec3 end = vec3_normalize(vec3_add_scaled(vec3_scale(a, square(run) - square(rise)), onward, 2.0f * rise * run));
 
     Vec3 chord = vec3_sub(end, b);

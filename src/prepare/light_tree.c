@@ -215,7 +215,8 @@ static uint32_t build_roots(const Preparation *preparation, TreeBuild *build, Li
         }
     }
     if (kernel->environment.rows.count)
-        roots[count++] = (LightRoot){{.intensity = (float)(M_PI * preparation->sky_radiance)}, .kind = ROOT_SKY};
+        roots[count++] =
+            (LightRoot){{.intensity = (float)(M_PI * preparation->sky_radiance), .link = LIGHT_LEAF}, .kind = ROOT_SKY};
     return count;
 }
 

@@ -49,6 +49,10 @@ static void points_of_a_circle_are_accurate(void **state) {
         Vec2 point = circle_point(1, turns);
         assert_near(point.x, -cos(2 * M_PI * turns), 4e-7);
         assert_near(point.y, -sin(2 * M_PI * turns), 4e-7);
+        float angle = PI * turns;
+        point = half_circle_point(angle);
+        assert_near(point.x, cos(angle), 4e-7);
+        assert_near(point.y, sin(angle), 4e-7 * fmin(angle, 1));
     }
 }
 

@@ -124,11 +124,10 @@ static Scene *many_lights(void) {
 static uint32_t pick_light(const void *context, const Uniforms *random) {
     const Viewpoint *view = context;
     const LightTree *tree = &view->scene->light_tree;
-    float u = random->u[0];
-    LightPick pick = root_pick(tree, &view->query, &u);
+    LightPick pick = root_pick(tree, &view->query, (Random2){random->bits[0], random->bits[1]});
     if (tree->roots[pick.root].kind == ROOT_SKY)
         return tree->light_count;
-    light_tree_descend(tree, &view->query, &pick, &u, random->bits[1]);
+    light_tree_descend(tree, &view->query, &pick);
     uint32_t light = pick.link & ~LIGHT_LEAF;
     assert_near(pick.probability, light_tree_probability(tree, light, tree->lights[light].parent, &view->query),
                 1e-5 * pick.probability);

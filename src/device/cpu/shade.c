@@ -78,10 +78,11 @@ KERNEL void leave_pending(Wave *wave, uint32_t index, const PathStep *step) {
 /* For a path of which encounter_is_plain holds. */
 KERNEL void depart_in_lane(const KernelScene *scene, const Frame *frame, ShadeLanes *lanes, size_t lane) {
     Path path;
-    Encounter encounter;
+    Encounter encounter = {.catches = false};
     PathStep step = {0};
     READ_LANE(path, lanes->paths, lane);
-    READ_LANE(encounter, lanes->encounters, lane);
+    READ_LANE(encounter.plan, lanes->plans, lane);
+    READ_LANE(encounter.light, lanes->lights, lane);
     PathVertex vertex = vertex_create(scene, &encounter.plan, FEATURE_NONE);
     path_depart(scene, frame, &path, &encounter, &vertex, &step, FEATURE_NONE);
     WRITE_LANE(lanes->paths, lane, path);
@@ -134,13 +135,12 @@ KERNEL LaneMask arrive(Wave *wave, const WaveJob *job, const Group *group, uint3
         PathStep step = {0};
         bool goes_on =
             path_arrive(scene, job->frame, path, wave->hits[index], &surface, &encounter, &step.found, features);
-        if (goes_on)
-            encounter.light = path_choose_light(scene, job->frame, path, wave->hits[index], &encounter.plan, features);
         if (goes_on && encounter_is_plain(&encounter, features)) {
             WRITE_LANE(wave->lanes.paths, lane, *path);
-            WRITE_LANE(wave->lanes.encounters, lane, encounter);
+            WRITE_LANE(wave->lanes.plans, lane, encounter.plan);
             plain |= 1u << lane;
         } else if (goes_on) {
+            encounter.light = path_choose_light(scene, job->frame, path, &encounter.plan, features);
             PathVertex vertex = vertex_create(scene, &encounter.plan, features);
             path_depart(scene, job->frame, path, &encounter, &vertex, &step, features);
             leave_pending(wave, index, &step);
@@ -157,8 +157,10 @@ KERNEL void shade_with(Wave *wave, const WaveJob *job, uint32_t features) {
         slot = fill_group(wave, job, slot, &group, features);
         find_surfaces(wave, job->tracer->scene, &group);
         LaneMask plain = arrive(wave, job, &group, features);
-        if (plain)
+        if (plain) {
+            lanes_choose_lights(&wave->lanes, job, plain);
             depart_together(wave, job, &group, plain);
+        }
     }
 }
 

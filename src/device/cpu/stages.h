@@ -8,6 +8,9 @@ void wave_generate(Wave *wave, const WaveJob *job, uint64_t first_packet, uint32
 /* Takes the paths in the slots one step, and leaves their next rays pending. */
 void wave_shade(Wave *wave, const WaveJob *job);
 
+/* Part of that: path_choose_light, from the plans of plain encounters to their lights. */
+void lanes_choose_lights(ShadeLanes *lanes, const WaveJob *job, LaneMask plain);
+
 KERNEL void wave_deposit(Wave *wave, const WaveJob *job, Contribution light) {
     bool refused = film_refuses(light.radiance);
     wave->tally.dropped += refused;

@@ -50,7 +50,12 @@ typedef struct ShadeLanes {
     IN_LANES(NamedTriangle, triangles);
     IN_LANES(Surface, surfaces);
     IN_LANES(Path, paths);
-    IN_LANES(Encounter, encounters);
+    IN_LANES(VertexPlan, plans);
+    IN_LANES(LightRequest, requests);
+    IN_LANES(LightPick, picks);
+    IN_LANES(LightNode, nodes);
+    IN_LANES(Light, emitters);
+    IN_LANES(LightSample, lights);
     IN_LANES(PathStep, steps);
 } ShadeLanes;
 

@@ -32,7 +32,7 @@ static __device__ __forceinline__ void take_step(const KernelScene *scene, const
         return;
     // While a light is chosen, a BSDF takes fewer registers than its recipe.
     PathVertex vertex = vertex_create(scene, &encounter.plan, Features);
-    encounter.light = path_choose_light(scene, frame, path, hit, &encounter.plan, Features);
+    encounter.light = path_choose_light(scene, frame, path, &encounter.plan, Features);
     path_depart(scene, frame, path, &encounter, &vertex, step, Features);
 }
 
