@@ -41,7 +41,8 @@ static void data_uris(void **state) {
 static void long_data_uris(void **state) {
     Model *model = *state;
     const char *const cases[][2] = {{"AAAA", NULL},           {"AA==", NULL},     {"AA\\nAA", NULL},
-                                    {"A\\\\AA", "malformed"}, {"AA%3D%3D", NULL}, {"A*AA", "malformed"}};
+                                    {"A\\\\AA", "malformed"}, {"AA%3D%3D", NULL}, {"A*AA", "malformed"},
+                                    {"AAA~u00253D", NULL}};
     char zeros[2001] = "";
     memset(zeros, 'A', sizeof zeros - 1);
     model_set(model, "accessors/0/byteOffset", "1500");
@@ -53,6 +54,9 @@ static void long_data_uris(void **state) {
                   "{'byteLength': 1536, 'uri': 'data:;base64,%sAAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA%s'}",
                   zeros, cases[i][0]);
         char *text = model_json(model);
+        char *backslash = strchr(text, '~'); /* Jansson would not write this escape. */
+        if (backslash)
+            *backslash = '\\';
         model_write(model, "long.gltf", text, strlen(text));
         free(text);
         assert_int_equal(model_load_file(model, "long.gltf"), !cases[i][1]);

@@ -17,11 +17,16 @@ enum {
 
 static const char OPENING[] = "\"data:", HEADER_END[] = ";base64,";
 
+static bool has_percent_sign(const uint8_t *text, size_t size) {
+    static const char ESCAPED[] = "\\u0025";
+    return memchr(text, '%', size) || (memchr(text, '\\', size) && memmem(text, size, ESCAPED, strlen(ESCAPED)));
+}
+
 /* What comes before the next quotation mark. Empty if there is none or it is escaped, or after a URI's own escape. */
 static Bytes plain_string(Bytes text, const uint8_t *start) {
     const uint8_t *quote = memchr(start, '"', (size_t)(text.data + text.size - start));
     size_t size = quote && quote[-1] != '\\' ? (size_t)(quote - start) : 0;
-    return (Bytes){start, memchr(start, '%', size) ? 0 : size};
+    return (Bytes){start, has_percent_sign(start, size) ? 0 : size};
 }
 
 Bytes base64_digits(Bytes uri) {
