@@ -12,25 +12,26 @@ enum {
     LONGEST_LITERAL = PATH_MAX * sizeof "\\u0000"
 };
 
-typedef struct Demand {
+typedef struct SceneDemand {
     JsonSource source;
     GltfOptions options;
-    /* Instances and lights, by skip_materials, and then both by a FILE as it is written and by its real path. */
+    /* What a glTF places, by skip_materials. Its keys are its real path and each FILE that names it, with the quotes.
+     */
     json_t *known[2];
     Arena paths;
-} Demand;
+} SceneDemand;
 
-static const json_t *recall(const Demand *demand, const void *key, size_t size) {
+static const json_t *recall(const SceneDemand *demand, const void *key, size_t size) {
     return json_object_getn(demand->known[demand->options.skip_materials], key, size);
 }
 
-static double remember(Demand *demand, const void *key, size_t size, double count) {
+static double remember(SceneDemand *demand, const void *key, size_t size, double count) {
     if (json_object_setn_new_nocheck(demand->known[demand->options.skip_materials], key, size, json_real(count)) != 0)
         json_set_error(json_root(&demand->source, NULL), "out of memory");
     return count;
 }
 
-static double count_file(Demand *demand, const char *path) {
+static double count_file(SceneDemand *demand, const char *path) {
     char real_path[PATH_MAX];
     if (!path || !path_is_gltf(path) || !realpath(path, real_path))
         return 0;
@@ -41,7 +42,7 @@ static double count_file(Demand *demand, const char *path) {
     return remember(demand, real_path, strlen(real_path), count);
 }
 
-static double count_model(Demand *demand, Bytes literal) {
+static double count_model(SceneDemand *demand, Bytes literal) {
     const json_t *known = recall(demand, literal.data, literal.size);
     if (known)
         return json_real_value(known);
@@ -51,7 +52,7 @@ static double count_model(Demand *demand, Bytes literal) {
     return remember(demand, literal.data, literal.size, count);
 }
 
-static double count_object(Demand *demand, Skim *skim) {
+static double count_object(SceneDemand *demand, Skim *skim) {
     char type[SKIM_TEXT_SIZE];
     type[0] = '\0';
     Bytes file = {0};
@@ -68,17 +69,30 @@ static double count_object(Demand *demand, Skim *skim) {
     return is_model ? count_model(demand, file) : 1;
 }
 
+/* Stops at the first refusal, since each further FILE may be a file to open. */
+static bool check_objects(SceneDemand *demand, Skim *skim) {
+    double count = 0;
+    FOR_EACH_MEMBER(skim, member) {
+        if (!skim_key_is(skim, "Objects"))
+            continue;
+        FOR_EACH_ITEM(skim, object) {
+            count += count_object(demand, skim);
+            if (demand->source.failed || !assembly_check_count(count, demand->source.path, demand->source.report))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool scene_demand_check(const char *path, Bytes text, const GltfOptions *options, Report *report) {
-    Demand demand = {{.path = path, .report = report}, *options, .known = {json_object(), json_object()}};
+    if (!skim_check(text, sweep_begin(text, true), path, report))
+        return false;
+    SceneDemand demand = {{.path = path, .report = report}, *options, .known = {json_object(), json_object()}};
     Skim skim;
     skim_begin(&skim, text, sweep_begin(text, true), path, report);
-    double count = 0;
-    FOR_EACH_MEMBER(&skim, member)
-        if (skim_key_is(&skim, "Objects"))
-            FOR_EACH_ITEM(&skim, object)
-                count += demand.source.failed ? 0 : count_object(&demand, &skim);
+    bool ok = check_objects(&demand, &skim);
     json_decref(demand.known[0]);
     json_decref(demand.known[1]);
     arena_release(&demand.paths);
-    return skim.is_within_limits && !demand.source.failed && assembly_check_count(count, path, report);
+    return ok;
 }
