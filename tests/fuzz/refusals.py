@@ -194,6 +194,13 @@ def _():
     return scene([placed("mesh", FILE="model.glb")] * 2049)
 
 
+@refused("Instances, of one glTF under many paths", "Objects: their instances, lights or materials are past the limit")
+def _():
+    instanced(2**16).render()
+    paths = (f"{i:019b}".replace("0", "./").replace("1", ".//") + "model.glb" for i in range(2**19))
+    return scene([{"TYPE": "mesh", "FILE": path} for path in paths])
+
+
 @refused("Nodes times primitives", "meshes: 4196352 primitives are past the limit")
 def _():
     model = Model()
@@ -414,12 +421,23 @@ def _():
     return render("model.gltf")
 
 
+def wide_jpeg(segment_count):
+    """Its size follows that many segments of 64 KiB."""
+    jpeg = progressive_jpeg(40000, 1, height=8)
+    return jpeg[:2] + (b"\xff\xe2\xff\xff" + bytes(2**16 - 3)) * segment_count + jpeg[2:]
+
+
+@refused("A JPEG with long metadata", "images[0]: it is 40000x8, and the limit")
+def _():
+    model = Model()
+    model.add("images", {"bufferView": model.view(wide_jpeg(200))})
+    return model.render()
+
+
 @refused("A JPEG with long metadata, in a data URI", "images[0]: it is 40000x8, and the limit")
 def _():
-    jpeg = progressive_jpeg(40000, 1, height=8)
     model = Model()
-    digits = base64.b64encode(jpeg[:2] + (b"\xff\xe2\xff\xff" + bytes(2**16 - 3)) * 40 + jpeg[2:])
-    model.add("images", {"uri": "data:image/jpeg;base64," + digits.decode()})
+    model.add("images", {"uri": "data:image/jpeg;base64," + base64.b64encode(wide_jpeg(40)).decode()})
     return model.render()
 
 
@@ -428,6 +446,45 @@ def _():
     write("a.png", png(32769, 1, bytes(32769 * 3 + 1)))
     model = Model()
     model.add("images", {"uri": "%2E/" * 1000 + "a.png"})
+    return model.render()
+
+
+def after_images(model, image, count):
+    """Images are skimmed first, so their cost is part of any other refusal."""
+    model.root["images"] = [image] * count
+    model.accessor("VEC3", MOST_IMPLICIT + 1)
+    return model.render()
+
+
+@refused("An accessor, after images that share a long header", "too many for an accessor with no bufferView")
+def _():
+    model = Model()
+    return after_images(model, {"bufferView": model.view(b"\xff\xd8" + b"\xff\xfe\0\2" * 2**18)}, 2**15)
+
+
+@refused("An accessor, after a huge header", "too many for an accessor with no bufferView")
+def _():
+    os.truncate(write("a.jpg", b"\xff\xd8"), OPTIONS.mebibytes * 2**20)
+    return after_images(Model(), {"uri": "a.jpg"}, 1)
+
+
+@refused("An accessor, after images behind many folders", "too many for an accessor with no bufferView")
+def _():
+    Path("d").mkdir()
+    return after_images(Model(), {"uri": "d/../" * 100 + write("a.png", png(1, 1, bytes(4)))}, 2**15)
+
+
+@refused("A JPEG with more metadata than is skimmed", "images[0]: it is 40000x8, and the limit", is_parsed=True)
+def _():
+    return painted(wide_jpeg(300))
+
+
+@refused("An image in percent-encoded base64", "images[0]: it is 32769x1, and the limit", is_parsed=True)
+def _():
+    model = Model()
+    model.paint_images([0])
+    digits = base64.b64encode(png(32769, 1, bytes(32769 * 3 + 1))).decode()
+    model.root["images"] = [{"uri": "data:image/png;base64," + digits.replace("A", "%41")}]
     return model.render()
 
 

@@ -8,10 +8,12 @@
 #include "import/gltf/uri.h"
 
 enum {
-    SHORT_HEAD = 1 << 10,    /* Digits of base64. */
+    SHORT_HEAD = 1 << 10, /* Bytes, or digits of base64. */
+    HEAD_GROWTH = 4,
     LONGEST_HEAD = 1 << 24,  /* A JPEG's size follows its thumbnail and its colour profile. */
-    DIGIT_BUDGET = 1 << 28,  /* For all longer heads, and */
-    PATH_BUDGET = 1 << 24,   /* for all paths: each is a fraction of a second. */
+    HEAD_BUDGET = 1 << 28,   /* For all longer heads, since any number of images may share one. Under a second. */
+    PATH_BUDGET = 1 << 24,   /* Bytes of all paths, likewise. */
+    FOLDER_COST = 64,        /* In those bytes: resolving one takes a system call or two. */
     MAPPED_AROUND = 2 << 20, /* The most that Linux brings in with a page that is read. */
 };
 
@@ -29,7 +31,7 @@ typedef struct Census {
     Source source;
     Sweep sweep; /* URIs are opened in the order of the text. */
     uint8_t *head;
-    size_t digits_spent, path_bytes_spent;
+    size_t head_bytes_spent, path_bytes_spent;
 } Census;
 
 static void close_source(Census *census) {
@@ -38,17 +40,34 @@ static void close_source(Census *census) {
     arena_release(&census->quiet.scratch);
 }
 
+/* Errs toward yes: a backslash may open any escape, and %2F and %5C are told by their first digit. */
+static bool may_end_folder(const uint8_t *at) {
+    return at[0] == '/' || at[0] == '\\' || (at[0] == '%' && (at[1] == '2' || at[1] == '5'));
+}
+
+static bool pay_for_path(Census *census, Bytes uri) {
+    census->path_bytes_spent += uri.size;
+    for (size_t i = 0; i + 1 < uri.size && census->path_bytes_spent <= PATH_BUDGET; i++)
+        census->path_bytes_spent += may_end_folder(uri.data + i) ? FOLDER_COST : 0;
+    return census->path_bytes_spent <= PATH_BUDGET;
+}
+
 static void open_source(Census *census, Bytes uri) {
     close_source(census);
     Source *source = &census->source;
     *source = (Source){uri.data, .digits = base64_digits((Bytes){uri.data + 1, uri.size - 2})};
     sweep_advance(&census->sweep, uri.data);
-    if (source->digits.data || (census->path_bytes_spent += uri.size) > PATH_BUDGET)
+    if (source->digits.data || !pay_for_path(census, uri))
         return;
     json_t *text = json_loadb((const char *)uri.data, uri.size, JSON_DECODE_ANY, NULL);
     char problem[URI_PROBLEM_SIZE];
     uri_open(&census->quiet, json_root(&census->quiet.source, text), &source->resource, problem);
     json_decref(text);
+}
+
+static bool lengthen_head(Census *census, size_t *length) {
+    *length *= HEAD_GROWTH;
+    return *length <= LONGEST_HEAD && (census->head_bytes_spent += *length) <= HEAD_BUDGET;
 }
 
 static uint64_t count_in_base64(Census *census, Json image, const ImagePlace *place) {
@@ -57,26 +76,32 @@ static uint64_t count_in_base64(Census *census, Json image, const ImagePlace *pl
     source->digits = base64_skip(source->digits, first - source->digits_passed, &census->sweep);
     source->digits_passed = first;
     size_t size = place->size < source->digits.size ? place->size : source->digits.size, decoded = 0;
-    for (size_t length = SHORT_HEAD;; length *= 4) {
+    for (size_t length = SHORT_HEAD;;) {
         Bytes head = {source->digits.data, source->digits.size - base64_skip(source->digits, length, &(Sweep){0}).size};
         if (head.size > LONGEST_HEAD || !base64_decode(head, census->head, &decoded) || decoded <= skipped)
             return 0;
         uint64_t count = count_texels(image, (Bytes){census->head + skipped, decoded - skipped}, size);
         bool is_whole = decoded - skipped >= size || head.size == source->digits.size;
-        if (count || is_whole || (census->digits_spent += 4 * head.size) > DIGIT_BUDGET)
+        if (count || is_whole || !lengthen_head(census, &length))
             return count;
     }
 }
 
-static uint64_t count_in_bytes(Json image, const ImagePlace *place, Bytes whole, bool is_mapped) {
+static uint64_t count_in_bytes(Census *census, Json image, const ImagePlace *place, Bytes whole, bool is_mapped) {
     if (place->offset >= whole.size)
         return 0;
     size_t room = whole.size - place->offset, size = place->size < room ? place->size : room;
-    uint64_t count = count_texels(image, (Bytes){whole.data + place->offset, size}, size);
+    size_t length = SHORT_HEAD;
+    Bytes head = {whole.data + place->offset, 0};
+    uint64_t count = 0;
+    do {
+        head.size = length < size ? length : size;
+        count = count_texels(image, head, size);
+    } while (!count && head.size < size && lengthen_head(census, &length));
     size_t before = place->offset < MAPPED_AROUND ? place->offset : MAPPED_AROUND;
-    size_t after = size + MAPPED_AROUND < room ? size + MAPPED_AROUND : room;
+    size_t after = head.size + MAPPED_AROUND < room ? head.size + MAPPED_AROUND : room;
     if (is_mapped)
-        memory_drop_mapped((Bytes){whole.data + place->offset - before, before + after});
+        memory_drop_mapped((Bytes){head.data - before, before + after});
     return count;
 }
 
@@ -84,12 +109,12 @@ static uint64_t count_image(Census *census, const ImagePlace *place) {
     const Document *document = census->outline->document;
     Json image = json_item(document_list(document, "images"), place->image);
     if (!place->uri.size)
-        return count_in_bytes(image, place, document->binary_chunk, !document->in_memory);
+        return count_in_bytes(census, image, place, document->binary_chunk, !document->in_memory);
     const Source *source = &census->source;
     if (place->uri.data != source->uri)
         open_source(census, place->uri);
     return source->digits.data ? count_in_base64(census, image, place)
-                               : count_in_bytes(image, place, source->resource.bytes, source->resource.mapped);
+                               : count_in_bytes(census, image, place, source->resource.bytes, source->resource.mapped);
 }
 
 bool survey_images(Outline *outline) {
