@@ -66,7 +66,9 @@ static void place_set(const Ordering *ordering, uint32_t set, int axis, uint32_t
 }
 
 void slots_assign(const Slot *children, uint32_t count, uint32_t places[WIDE_SLOTS]) {
+    /* Only pairs of inner children are read, so the rest is not cleared. GCC warns unless something is always set. */
     Ordering ordering;
+    ordering.merits[0][0] = lanes_all(0);
     uint32_t inner = 0, taken = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (children[i].primitive_count)
