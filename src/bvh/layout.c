@@ -45,10 +45,6 @@ static WidePrimitive primitive_for(const Geometry *geometry, const BinaryNode *l
                            .flags = triangle.instance == NO_INDEX ? 0 : geometry->instances[triangle.instance].flags};
 }
 
-static uint32_t bits_below(uint32_t mask, uint32_t bit) {
-    return count_bits(mask & ((1u << bit) - 1));
-}
-
 /* Writes a node and its primitives, and gives the indices of its inner children. */
 static void write_node(const Layout *layout, uint32_t index, const Slot *slots, uint32_t count, Cursor start,
                        uint32_t child_indices[WIDE_SLOTS]) {
@@ -58,11 +54,11 @@ static void write_node(const Layout *layout, uint32_t index, const Slot *slots, 
     encode_node(slots, count, &node, places);
     layout->nodes[index] = node;
     for (uint32_t i = 0; i < count; i++) {
-        child_indices[i] = start.node + bits_below(encoded_inner_mask(&node), places[i]);
+        child_indices[i] = start.node + wide_rank(wide_inner_mask(&node), places[i]);
         for (uint32_t k = 0; k < slots[i].primitive_count; k++) {
             const BinaryNode *leaf =
                 slots[i].node->height ? &binary_children(forest->nodes, slots[i].node)[k] : slots[i].node;
-            uint32_t rank = bits_below(encoded_primitive_mask(&node), places[i] + k * WIDE_SLOTS);
+            uint32_t rank = wide_rank(wide_primitive_mask(&node), places[i] + k * WIDE_SLOTS);
             layout->primitives[start.primitive + rank] = primitive_for(forest->geometry, leaf);
         }
     }

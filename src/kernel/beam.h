@@ -78,12 +78,12 @@ KERNEL bool beam_meets_scene(const Beam *beam, const WideBvh *bvh) {
     pending[count++] = 0;
     while (count) {
         WideNode node = LOAD(&bvh->nodes[pending[--count]]);
-        uint32_t hits = beam_node_hits(beam, &node), inner = node.step_x_and_inner_mask & 0xffu;
-        if (hits & node.step_y_and_primitive_mask)
+        uint32_t hits = beam_node_hits(beam, &node), inner = wide_inner_mask(&node);
+        if (hits & wide_primitive_mask(&node))
             return true;
         for (uint32_t slot = 0; slot < WIDE_SLOTS; slot++)
             if ((hits & inner) >> slot & 1)
-                pending[count++] = node.first_child + count_bits(inner & ((1u << slot) - 1));
+                pending[count++] = node.first_child + wide_rank(inner, slot);
     }
     return false;
 }

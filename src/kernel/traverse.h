@@ -147,13 +147,13 @@ KERNEL uint32_t wide_order_slots(uint32_t slots, uint32_t octant) {
 KERNEL void wide_visit_node(const WideBvh *bvh, WideWalk *walk, WideStack stack, bool shadow) {
     uint32_t octant = shadow ? 0 : walk->octant;
     uint32_t bit = highest_bit(walk->nodes.bits), slot = (bit & 7) ^ octant;
-    WideNode node = LOAD(&bvh->nodes[walk->nodes.first + count_bits(walk->nodes.bits & ((1u << slot) - 1))]);
+    WideNode node = LOAD(&bvh->nodes[walk->nodes.first + wide_rank(walk->nodes.bits, slot)]);
     walk->nodes.bits ^= 1u << bit;
     if (wide_has_nodes(walk))
         wide_push(walk, stack, walk->nodes);
 
     uint32_t hits = wide_node_hits(&node, &walk->local, walk->ray.t_max);
-    uint32_t inner = node.step_x_and_inner_mask & 0xffu, present = node.step_y_and_primitive_mask & 0xffffu;
+    uint32_t inner = wide_inner_mask(&node), present = wide_primitive_mask(&node);
     walk->nodes = wide_group(node.first_child, wide_order_slots(hits & inner, octant) << 8 | inner);
     walk->primitives = wide_group(node.first_primitive, (hits * 0x101u & present) << 16 | present);
 }
@@ -174,7 +174,7 @@ KERNEL void wide_enter_instance(const KernelScene *scene, WideWalk *walk, WideSt
 KERNEL void wide_test_primitive(const KernelScene *scene, const WideBvh *bvh, WideWalk *walk, WideStack stack,
                                 bool shadow, uint32_t features) {
     uint32_t bit = highest_bit(walk->primitives.bits);
-    uint32_t rank = count_bits(walk->primitives.bits & ((1u << (bit - 16)) - 1));
+    uint32_t rank = wide_rank(walk->primitives.bits, bit - 16);
     WidePrimitive primitive = LOAD(&bvh->primitives[walk->primitives.first + rank]);
     walk->primitives.bits ^= 1u << bit;
 

@@ -30,6 +30,19 @@ typedef struct WideNode {
 } WideNode;
 static_assert(sizeof(WideNode) == 80, "five wide loads");
 
+KERNEL uint32_t wide_inner_mask(const WideNode *node) {
+    return node->step_x_and_inner_mask & 0xffu;
+}
+
+KERNEL uint32_t wide_primitive_mask(const WideNode *node) {
+    return node->step_y_and_primitive_mask & 0xffffu;
+}
+
+/* How far the child or primitive of a mask's `bit` lies after the first. */
+KERNEL uint32_t wide_rank(uint32_t mask, uint32_t bit) {
+    return count_bits(mask & ((1u << bit) - 1));
+}
+
 /* What the flags make it:
  * - INSTANCE_BAKED: a triangle, with its instance and that instance's flags.
  * - no flags: a triangle of a shared mesh. The instance and flags are those that the ray entered the mesh through.
