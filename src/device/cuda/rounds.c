@@ -22,6 +22,13 @@ static bool await(const Gpu *gpu, uint32_t parity, int moment, Report *report) {
     return cuda_check(cudaEventSynchronize(gpu->marks[parity][moment]), "rendering", report);
 }
 
+/* CUB takes its count from the host. */
+static bool sort_round(const Gpu *gpu, uint32_t parity, Report *report) {
+    return await(gpu, parity, MARK_GENERATED, report) &&
+           cuda_check(launch_sort(&gpu->wavefronts[parity], gpu->echoes[parity].slots, &gpu->sort, gpu->stream),
+                      "sorting paths", report);
+}
+
 static bool launch_round(Gpu *gpu, uint32_t parity, Batch batch, uint32_t most, Report *report) {
     Wavefront *wavefront = &gpu->wavefronts[parity];
     wavefront->capacity = most;
@@ -31,12 +38,8 @@ static bool launch_round(Gpu *gpu, uint32_t parity, Batch batch, uint32_t most, 
     if (!gpu_launch_trace(gpu, parity, most, report))
         return false;
     mark(gpu, parity, MARK_TRACED);
-    if (gpu->schedule.sort) {
-        /* CUB takes its count from the host. */
-        if (!await(gpu, parity, MARK_GENERATED, report))
-            return false;
-        launch_sort(wavefront, gpu->echoes[parity].slots, &gpu->sort, gpu->stream);
-    }
+    if (gpu->schedule.sort && !sort_round(gpu, parity, report))
+        return false;
     mark(gpu, parity, MARK_SORTED);
     launch_shade(wavefront, gpu->stream);
     mark(gpu, parity, MARK_SHADED);

@@ -26,13 +26,16 @@ size_t sort_scratch_bytes(uint32_t capacity) {
     return bytes;
 }
 
-void launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers, cudaStream_t stream) {
+cudaError_t launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers,
+                        cudaStream_t stream) {
     if (slot_count == 0)
-        return;
+        return cudaSuccess;
     write_keys<<<blocks_for(slot_count, BLOCK_SIZE), BLOCK_SIZE, 0, stream>>>(*wavefront, slot_count, buffers->keys[0],
                                                                               buffers->slots[0]);
+    if (cudaError_t error = cudaGetLastError())
+        return error;
     size_t bytes = buffers->scratch_bytes;
     int key_bits = static_cast<int>(highest_bit(wavefront->scene.material_count | 1)) + 1;
-    cub::DeviceRadixSort::SortPairs(buffers->scratch, bytes, buffers->keys[0], buffers->keys[1], buffers->slots[0],
-                                    buffers->slots[1], slot_count, 0, key_bits, stream);
+    return cub::DeviceRadixSort::SortPairs(buffers->scratch, bytes, buffers->keys[0], buffers->keys[1],
+                                           buffers->slots[0], buffers->slots[1], slot_count, 0, key_bits, stream);
 }

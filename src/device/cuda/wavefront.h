@@ -120,8 +120,9 @@ void launch_brute_trace(const Wavefront *wavefront, cudaStream_t stream);
 void launch_shade(const Wavefront *wavefront, cudaStream_t stream);
 
 size_t sort_scratch_bytes(uint32_t capacity);
-/* Leaves the order in buffers->slots[1]. */
-void launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers, cudaStream_t stream);
+/* Leaves the order in buffers->slots[1]. CUB clears the last error, an earlier launch's too, so this returns it. */
+cudaError_t launch_sort(const Wavefront *wavefront, uint32_t slot_count, const SortBuffers *buffers,
+                        cudaStream_t stream);
 
 void launch_find_open_tiles(const Wavefront *wavefront, uint8_t *open_tiles, cudaStream_t stream);
 /* Adds a batch of open pixels to the film. */
