@@ -52,6 +52,8 @@ bool gpu_stage_labels(Device *device, uint32_t labels, Vec3 origin, bool *staged
     for (uint32_t label = 0; label < LABEL_COUNT; label++)
         bytes += labels >> label & 1 ? label_bytes(gpu, label) : 0;
     *staged = false;
+    if (!gpu_select(gpu, report))
+        return false;
     if (bytes > gpu_bytes_free(&gpu->budget) / share_of_free)
         return true;
     char *memory = gpu_allocate(&gpu->label_memory, bytes, "the layers", report);
