@@ -92,6 +92,7 @@ bool gpu_stage_labels(Device *device, uint32_t labels, Vec3 origin, bool *staged
 void gpu_release_labels(Gpu *gpu);
 bool gpu_label(Device *device, const LabelImages *images, Report *report);
 bool gpu_guide(Device *device, const GuideImages *images, Report *report);
+bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);
 
 bool gpu_shares_gl(Device *device);
 bool gpu_show_gl(Device *device, uint32_t samples, const FilmImages *images, uint32_t buffer, Report *report);
@@ -101,4 +102,3 @@ bool gpu_launch_trace(Gpu *gpu, uint32_t parity, uint32_t most, Report *report);
 /* The driver loads a kernel when it is first launched. An empty round keeps that out of the first sample's time. */
 bool gpu_load_kernels(Gpu *gpu, Report *report);
 bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Tally *tally, Report *report);
-bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report);

@@ -1,4 +1,4 @@
-/* Labels and guides, whose rays pass through the pool between batches. */
+/* Rays that pass through the pool between batches: those of labels, of guides and of the tests. */
 #include "device/cuda/gpu.h"
 
 static bool label_run(Gpu *gpu, PixelRun run, const LabelImages *images, Report *report) {
@@ -98,5 +98,25 @@ bool gpu_guide(Device *device, const GuideImages *images, Report *report) {
     bool ok = gpu_select(gpu, report);
     for (PixelRun run = gpu_run_from(gpu, 0); ok && run.count; run = gpu_run_from(gpu, run.first + run.count))
         ok = guide_run(gpu, run, images, report);
+    return ok;
+}
+
+static void scatter_part(const Gpu *gpu, void *parts, const void *first_part, size_t size, uint32_t count) {
+    cudaMemcpy2DAsync(parts, size, first_part, sizeof(Path), size, count, cudaMemcpyHostToDevice, gpu->stream);
+}
+
+bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report) {
+    Gpu *gpu = (Gpu *)device;
+    const Wavefront *wavefront = &gpu->wavefronts[0];
+    bool ok = gpu_select(gpu, report);
+    for (uint32_t done = 0; ok && done < count; done += gpu->pool_slots) {
+        Round round = {.counts.slots = uint_min(gpu->pool_slots, count - done)};
+        gpu_copy(gpu, wavefront->round, &round, sizeof round);
+        scatter_part(gpu, wavefront->paths.starts, &paths[done].start, sizeof(PathStart), round.counts.slots);
+        scatter_part(gpu, wavefront->paths.headings, &paths[done].heading, sizeof(PathHeading), round.counts.slots);
+        ok = gpu_launch_trace(gpu, 0, round.counts.slots, report);
+        gpu_copy(gpu, hits + done, wavefront->hits, round.counts.slots * sizeof(Hit));
+        ok = ok && gpu_finish(gpu, "tracing", report);
+    }
     return ok;
 }

@@ -146,24 +146,3 @@ bool gpu_render(Device *device, uint32_t first_sample, uint32_t sample_count, Ta
     }
     return tally_counts(gpu, tally, report) && (!schedule_is_cancelled(&gpu->schedule) || fail_as_cancelled(report));
 }
-
-static void scatter_part(const Gpu *gpu, void *parts, const void *first_part, size_t size, uint32_t count) {
-    cudaMemcpy2DAsync(parts, size, first_part, sizeof(Path), size, count, cudaMemcpyHostToDevice, gpu->stream);
-}
-
-bool gpu_intersect(Device *device, const Path *paths, uint32_t count, Hit *hits, Report *report) {
-    Gpu *gpu = (Gpu *)device;
-    const Wavefront *wavefront = &gpu->wavefronts[0];
-    bool ok = gpu_select(gpu, report);
-    for (uint32_t done = 0; ok && done < count; done += gpu->pool_slots) {
-        Round round = {.counts.slots = uint_min(gpu->pool_slots, count - done)};
-        cudaMemcpyAsync(wavefront->round, &round, sizeof round, cudaMemcpyHostToDevice, gpu->stream);
-        scatter_part(gpu, wavefront->paths.starts, &paths[done].start, sizeof(PathStart), round.counts.slots);
-        scatter_part(gpu, wavefront->paths.headings, &paths[done].heading, sizeof(PathHeading), round.counts.slots);
-        ok = gpu_launch_trace(gpu, 0, round.counts.slots, report);
-        cudaMemcpyAsync(hits + done, wavefront->hits, round.counts.slots * sizeof(Hit), cudaMemcpyDeviceToHost,
-                        gpu->stream);
-        ok = ok && gpu_finish(gpu, "tracing", report);
-    }
-    return ok;
-}
