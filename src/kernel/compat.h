@@ -1,4 +1,4 @@
-/* All that differs between the C compiler and nvcc. The other kernel headers are the C that both accept. */
+/* What differs between the C compiler and nvcc. Apart from texture_sample, the other headers are C that both accept. */
 #pragma once
 
 #include <assert.h>

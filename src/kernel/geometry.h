@@ -66,7 +66,7 @@ typedef struct TriangleRange {
     uint32_t first, count;
 } TriangleRange;
 
-/* Baked triangles come first, in the order of their instances; shared meshes follow. */
+/* Baked triangles come first, in the order of their instances; shared meshes follow, and then lamps. */
 typedef struct Geometry {
     const Vertex *vertices;
     const VertexExtra *extras; /* Beside `vertices`. NULL if no instance has them. */

@@ -31,6 +31,7 @@ KERNEL Vec2 hit_random(Hit hit, uint32_t alpha_seed) {
     return unit_square(sampler_pair(sampler, DIMENSION_PIXEL));
 }
 
+/* True if the hit counts, and false if the ray goes through. */
 KERNEL bool hit_passes_alpha(const KernelScene *scene, Hit hit, uint32_t alpha_seed) {
     Instance instance = LOAD(&scene->geometry.instances[hit.instance]);
     MaterialInputs inputs = hit_inputs(&scene->geometry, hit, instance.flags, FEATURE_ALL);

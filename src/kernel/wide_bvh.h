@@ -16,8 +16,8 @@ typedef struct WidePlanes {
     uint32_t low[2], high[2];
 } WidePlanes;
 
-/* Slot s holds the child that lies toward +x if s & 1, +y if s & 2 and +z if s & 4, as nearly as can be arranged.
- * Rays then visit slots in the order of s XOR their octant. */
+/* Slot s holds the inner child that lies toward +x if s & 1, +y if s & 2 and +z if s & 4, as nearly as can be arranged.
+ * Rays then visit slots in the order of s XOR their octant. Leaves take the slots left over. */
 typedef struct WideNode {
     alignas(16) Vec3 origin;
     uint32_t first_child;     /* Inner children are consecutive, in slot order. */

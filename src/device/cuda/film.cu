@@ -1,4 +1,4 @@
-// Kernels over all of the film.
+// Kernels that measure the film's noise and list the pixels that are still to be sampled.
 #include "device/cuda/queue.cuh"
 #include "device/device.h"
 

@@ -9,9 +9,10 @@
 extern "C" __constant__ OptixParameters parameters;
 __constant__ OptixParameters parameters;
 
-// The payload goes in as: 0 the alpha seed, 1 the culled flags, 2 a shadow ray's clear channels and CROSSES_PANES,
-// 3 NO_INDEX. A closest hit returns: 0 u, 1 v,
-// 2 the triangle, 3 the instance, 4 t, 5 the flags if it is a back.
+// The payload's words:
+// - For any-hit: 0 the alpha seed, 1 the culled flags, 2 a shadow ray's clear channels and CROSSES_PANES.
+// - From a closest hit: 0 u, 1 v, 2 the triangle, 3 the instance, 4 t, 5 the flags if it is a back.
+// A miss writes nothing, so word 3 goes in as NO_INDEX.
 
 constexpr uint32_t CROSSES_PANES = ALL_CHANNELS + 1;
 
