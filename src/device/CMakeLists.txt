@@ -17,7 +17,7 @@ endif()
 
 target_sources(fluence_device PRIVATE cuda/cuda.c cuda/frame.c cuda/memory.c cuda/rounds.c cuda/textures.c cuda/upload.c
                                       cuda/brute_trace.cu cuda/film.cu cuda/generate.cu cuda/shade.cu cuda/sort.cu
-                                      cuda/images.c cuda/labels.cu cuda/wide_trace.cu cuda/develop.cu cuda/opengl.c
+                                      cuda/images.c cuda/probe_rays.cu cuda/wide_trace.cu cuda/develop.cu cuda/opengl.c
                                       cuda/probes.c cuda/sky.cu)
 get_target_property(fast_kernels fluence_device SOURCES)
 list(FILTER fast_kernels INCLUDE REGEX "\\.cu$")

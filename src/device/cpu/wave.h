@@ -3,6 +3,7 @@
 
 #include "device/cpu/tracer.h"
 #include "device/device.h"
+#include "device/path_order.h"
 
 enum {
     WAVE_PACKETS = 16,

@@ -1,6 +1,6 @@
 // Kernels that measure the film's noise and list the pixels that are still to be sampled.
 #include "device/cuda/queue.cuh"
-#include "device/device.h"
+#include "device/path_order.h"
 
 enum : uint32_t {
     BLOCK_SIZE = 256

@@ -1,6 +1,6 @@
 // Opens a round: fills the free end of the path queue with camera paths.
 #include "device/cuda/queue.cuh"
-#include "device/device.h"
+#include "device/path_order.h"
 
 enum : uint32_t {
     BLOCK_SIZE = 256,

@@ -1,6 +1,6 @@
 // Pixels that can see only sky: finding them, and sampling them without the queues.
 #include "device/cuda/queue.cuh"
-#include "device/device.h"
+#include "device/path_order.h"
 #include "kernel/beam.h"
 
 enum : uint32_t {

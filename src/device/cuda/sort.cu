@@ -1,6 +1,6 @@
 // Orders a round's slots by material.
 #include "device/cuda/queue.cuh"
-#include "device/device.h"
+#include "device/path_order.h"
 
 #include <cub/device/device_radix_sort.cuh>
 
