@@ -19,7 +19,7 @@ enum {
 
 typedef struct MapFile {
     const char *path;
-    SceneEnvironment *environment;
+    SceneEnvironment *environment; /* NULL to check the header alone. */
     Arena *arena;
     Report *report;
 } MapFile;
@@ -38,6 +38,8 @@ static float *allocate_map(void *context, int64_t width, int64_t height) {
 /* ---- Radiance .hdr ---- */
 
 static bool read_hdr(MapFile *map, Bytes bytes, uint32_t threads) {
+    if (!map->environment)
+        return hdr_check_header(bytes, map->path, map->report);
     Arena scratch = {0};
     HdrFile file;
     Vec3 *texels = NULL;
@@ -71,6 +73,8 @@ static bool repair_values(void *context, size_t begin, size_t end, uint32_t work
 
 static bool read_exr(MapFile *map, uint32_t threads) {
     char problem[EXR_PROBLEM_SIZE];
+    if (!map->environment)
+        return exr_check_header(map->path, problem) || report_fail(map->report, "%s: %s", map->path, problem);
     Repair repair = {exr_read_rgb(map->path, thread_count(threads), allocate_map, map, problem), 0};
     if (!repair.values)
         return report_fail(map->report, "%s: %s", map->path, problem);
@@ -151,6 +155,10 @@ static bool borrow_studio(SceneEnvironment *environment, Report *report) {
 
 const char *environment_file(const fluence_environment *sky) {
     return sky->kind != FLUENCE_ENVIRONMENT_FILE ? NULL : sky->sky ? sky->sky->path : sky->file;
+}
+
+bool environment_check_header(const fluence_environment *sky, Report *report) {
+    return sky->kind != FLUENCE_ENVIRONMENT_FILE || sky->sky || read_map(&(MapFile){sky->file, .report = report}, 1);
 }
 
 static bool is_radiance(float value) {

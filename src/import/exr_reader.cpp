@@ -91,6 +91,10 @@ void check_size(const char *what, int64_t width, int64_t height) {
                                  " a side or " + std::to_string(MAX_MAP_TEXELS) + " texels");
 }
 
+void check_window(const char *what, const Imath::Box2i &window) {
+    check_size(what, std::max<int64_t>(width_of(window), 0), std::max<int64_t>(height_of(window), 0));
+}
+
 /* Opening a file allocates tables and buffers by what its header declares. */
 void check_header(const char *path) {
     Imf::StdIFStream stream(path);
@@ -99,8 +103,8 @@ void check_header(const char *path) {
     Imf::Xdr::read<Imf::StreamIO>(stream, version);
     Imf::Header header;
     header.readFrom(stream, version);
-    check_size("its data window", std::max<int64_t>(width_of(header.dataWindow()), 0),
-               std::max<int64_t>(height_of(header.dataWindow()), 0));
+    check_window("its data window", header.dataWindow());
+    check_window("its display window", header.displayWindow());
     if (header.hasTileDescription())
         check_size("a tile", header.tileDescription().xSize, header.tileDescription().ySize);
     int count = 0;
@@ -128,14 +132,25 @@ float *read_display_window(const char *path, int workers, ExrAllocate *allocate,
     return rgb;
 }
 
+template <typename Work> bool succeeds(char problem[EXR_PROBLEM_SIZE], Work work) {
+    try {
+        work();
+        return true;
+    } catch (const std::exception &error) {
+        std::snprintf(problem, EXR_PROBLEM_SIZE, "%s", error.what());
+        return false;
+    }
+}
+
 } // namespace
+
+bool exr_check_header(const char *path, char problem[EXR_PROBLEM_SIZE]) {
+    return succeeds(problem, [&] { check_header(path); });
+}
 
 float *exr_read_rgb(const char *path, uint32_t threads, ExrAllocate *allocate, void *context,
                     char problem[EXR_PROBLEM_SIZE]) {
-    try {
-        return read_display_window(path, exr_reserve_threads(threads), allocate, context);
-    } catch (const std::exception &error) {
-        std::snprintf(problem, EXR_PROBLEM_SIZE, "%s", error.what());
-        return nullptr;
-    }
+    float *rgb = nullptr;
+    succeeds(problem, [&] { rgb = read_display_window(path, exr_reserve_threads(threads), allocate, context); });
+    return rgb;
 }

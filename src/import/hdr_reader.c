@@ -89,6 +89,10 @@ static size_t row_size(const HdrFile *file, const uint8_t *row) {
     return size;
 }
 
+bool hdr_check_header(Bytes bytes, const char *path, Report *report) {
+    return read_header(&bytes, &(HdrFile){.path = path, .end = bytes.data + bytes.size}, report);
+}
+
 bool hdr_open(Bytes bytes, const char *path, HdrFile *file, Arena *scratch, Report *report) {
     *file = (HdrFile){.path = path, .end = bytes.data + bytes.size};
     if (!read_header(&bytes, file, report))

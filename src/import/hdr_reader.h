@@ -11,6 +11,8 @@ typedef struct HdrFile {
     const uint8_t *end;
 } HdrFile;
 
+bool hdr_check_header(Bytes bytes, const char *path, Report *report);
+
 /* Reads the header and checks every row, so that a damaged file is refused before its texels are allocated. The result
  * points into `bytes` and `scratch`. */
 bool hdr_open(Bytes bytes, const char *path, HdrFile *file, Arena *scratch, Report *report);

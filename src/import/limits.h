@@ -8,6 +8,7 @@
 #define MAX_JSON_VALUES (UINT64_C(1) << 25) /* Keys included. */
 
 #define MAX_MESHES (UINT64_C(1) << 20)
+#define MAX_MATERIALS (UINT64_C(1) << 20) /* Of one file. */
 #define MAX_IMAGES (UINT64_C(1) << 15)
 
 /* These are totals for a glTF, or for an assembly of them. */

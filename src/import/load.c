@@ -38,7 +38,7 @@ static bool check_options(const fluence_scene_options *options, Report *report) 
         return report_fail(report, "the glass or sides option is none of its named values");
     if (options->threads > FLUENCE_MAX_THREADS)
         return report_fail(report, "%u threads are past the limit of %d", options->threads, FLUENCE_MAX_THREADS);
-    return true;
+    return environment_check_header(&options->environment, report);
 }
 
 static GltfOptions gltf_conventions(const fluence_scene_options *options, bool in_scene_json) {
@@ -143,6 +143,8 @@ static bool load_model(Scene *scene, const Source *source, const fluence_scene_o
 /* ---- A scene JSON ---- */
 
 static bool load_parts(Scene *scene, const SceneParts *parts, const fluence_scene_options *options, Report *report) {
+    if (!replaces_sky(options) && !environment_check_header(&parts->sky, report))
+        return false;
     SkyJob sky = {scene, parts->sky, options, report, false};
     BackgroundJob job = {0};
     background_start(&job, run_sky_job, &sky);

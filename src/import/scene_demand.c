@@ -2,9 +2,11 @@
 
 #include "base/text.h"
 #include "import/assembly.h"
+#include "import/limits.h"
 #include "import/skim.h"
 #include "import/typed_json.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -72,14 +74,28 @@ static double count_object(SceneDemand *demand, Skim *skim) {
 /* Stops at the first refusal, since each further FILE may be a file to open. */
 static bool check_objects(SceneDemand *demand, Skim *skim) {
     double count = 0;
+    FOR_EACH_ITEM(skim, object) {
+        count += count_object(demand, skim);
+        if (demand->source.failed || !assembly_check_count(count, demand->source.path, demand->source.report))
+            return false;
+    }
+    return true;
+}
+
+static bool check_materials(const SceneDemand *demand, Skim *skim) {
+    uint64_t count = 0;
+    FOR_EACH_MEMBER(skim, material)
+        count++;
+    return count <= MAX_MATERIALS ||
+           report_fail(demand->source.report, "%s: Materials: %" PRIu64 " materials are past the limit of %" PRIu64,
+                       demand->source.path, count, MAX_MATERIALS);
+}
+
+static bool check_lists(SceneDemand *demand, Skim *skim) {
     FOR_EACH_MEMBER(skim, member) {
-        if (!skim_key_is(skim, "Objects"))
-            continue;
-        FOR_EACH_ITEM(skim, object) {
-            count += count_object(demand, skim);
-            if (demand->source.failed || !assembly_check_count(count, demand->source.path, demand->source.report))
-                return false;
-        }
+        if (skim_key_is(skim, "Objects") ? !check_objects(demand, skim)
+                                         : skim_key_is(skim, "Materials") && !check_materials(demand, skim))
+            return false;
     }
     return true;
 }
@@ -90,7 +106,7 @@ bool scene_demand_check(const char *path, Bytes text, const GltfOptions *options
     SceneDemand demand = {{.path = path, .report = report}, *options, .known = {json_object(), json_object()}};
     Skim skim;
     skim_begin(&skim, text, sweep_begin(text, true), path, report);
-    bool ok = check_objects(&demand, &skim);
+    bool ok = check_lists(&demand, &skim);
     json_decref(demand.known[0]);
     json_decref(demand.known[1]);
     arena_release(&demand.paths);

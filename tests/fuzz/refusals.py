@@ -141,6 +141,17 @@ def _():
     return gltf_text(b'"meshes":' + repeated(b"{}", 2**20 + 1))
 
 
+@refused("Materials", "1048577 materials are past the limit")
+def _():
+    return gltf_text(b'"materials":' + repeated(b"{}", 2**20 + 1))
+
+
+@refused("Materials of a scene JSON", "1048577 materials are past the limit")
+def _():
+    materials = b",".join(b'"%d":{"TYPE":"Diffuse"}' % i for i in range(2**20 + 1))
+    return render(write("scene.json", b'{"Materials":{%b},"Objects":[]}' % materials))
+
+
 @refused("Images", "32769 images are past the limit")
 def _():
     return gltf_text(b'"images":' + repeated(b"{}", 2**15 + 1))
@@ -488,7 +499,7 @@ def _():
     return model.render()
 
 
-@refused("A Radiance sky", "32768x16385, which is past the limit of 536870912 texels", is_parsed=True)
+@refused("A Radiance sky", "32768x16385, which is past the limit of 536870912 texels")
 def _():
     return Model().render(sky=write("sky.hdr", b"#?RADIANCE\n\n-Y 16385 +X 32768\n"))
 
@@ -507,17 +518,17 @@ def exr(width=1, height=1, channel_count=1, tile_side=None):
     )
 
 
-@refused("The data window of an EXR", "its data window is 1x268435456, which is past the limit", is_parsed=True)
+@refused("The data window of an EXR", "its data window is 1x268435456, which is past the limit")
 def _():
     return exr(height=2**28)
 
 
-@refused("A tile of an EXR", "a tile is 30000x30000, which is past the limit", is_parsed=True)
+@refused("A tile of an EXR", "a tile is 30000x30000, which is past the limit")
 def _():
     return exr(tile_side=30000)
 
 
-@refused("Channels of an EXR", "its channels are past the limit of 256", is_parsed=True)
+@refused("Channels of an EXR", "its channels are past the limit of 256")
 def _():
     return exr(width=32768, channel_count=257)
 

@@ -99,7 +99,7 @@ bool gltf_load(const char *path, const GltfOptions *options, Scene *scene, GltfH
 }
 
 bool gltf_count_placed(const char *path, const GltfOptions *options, double *count, Report *report) {
-    Document document = {.source = {path, report}, .options = options};
+    Document document = {.source = {.path = path, .report = report}, .options = options};
     Bytes text;
     bool ok = container_open(&document, &text);
     *count = ok ? demand_placed(&document) : 0;

@@ -123,7 +123,7 @@ bool survey_images(Outline *outline) {
     if (!count || document->options->skip_materials)
         return true;
     Census census = {outline,
-                     .quiet = {.source = {document->source.path, fluence_report_create(false)},
+                     .quiet = {.source = {.path = document->source.path, .report = fluence_report_create(false)},
                                .options = document->options,
                                .in_memory = document->in_memory},
                      .sweep = outline->sweep};

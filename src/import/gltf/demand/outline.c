@@ -3,7 +3,7 @@
 #include "import/limits.h"
 
 static const char *const LIST_NAMES[LIST_COUNT] = {"buffers", "bufferViews", "images", "accessors",
-                                                   "meshes",  "animations",  "nodes"};
+                                                   "meshes",  "animations",  "nodes",  "materials"};
 
 bool outline_read(Outline *outline, Document *document, Bytes text, Sweep sweep) {
     *outline = (Outline){.document = document, .text = text, .sweep = sweep};
@@ -21,6 +21,7 @@ bool outline_read(Outline *outline, Document *document, Bytes text, Sweep sweep)
     }
     return skim->is_within_limits &&
            list_within(document, "meshes", outline->counts[LIST_MESHES], MAX_MESHES, "meshes") &&
+           list_within(document, "materials", outline->counts[LIST_MATERIALS], MAX_MATERIALS, "materials") &&
            list_within(document, "images", outline->counts[LIST_IMAGES], MAX_IMAGES, "images");
 }
 

@@ -13,6 +13,7 @@ typedef enum ListName {
     LIST_MESHES,
     LIST_ANIMATIONS,
     LIST_NODES,
+    LIST_MATERIALS,
     LIST_COUNT
 } ListName;
 
