@@ -276,6 +276,16 @@ KERNEL void fill_probes(const Packet *packet, struct RTCRay16 *probes, int valid
     }
 }
 
+/* Embree has read only its own copy of them. Asked for together, a packet's misses of the cache overlap. */
+KERNEL void prefetch_corners(const KernelScene *scene, Hit hit) {
+    if (hit.instance == NO_INDEX || (flags_of(scene, hit) & INSTANCE_SHAPE))
+        return;
+    Triangle corners = scene->geometry.triangles[hit.triangle];
+    __builtin_prefetch(&scene->geometry.vertices[corners.a]);
+    __builtin_prefetch(&scene->geometry.vertices[corners.b]);
+    __builtin_prefetch(&scene->geometry.vertices[corners.c]);
+}
+
 FOR_EACH_PROCESSOR void embree_closest_of_packet(const Embree *embree, const Packet *packet, Hit hits[PACKET_SIZE]) {
     bool from_camera = packet->rays[highest_bit(packet->lanes)].from_camera;
     Query query = {.scene = embree->scene, .rays = packet->rays};
@@ -284,12 +294,14 @@ FOR_EACH_PROCESSOR void embree_closest_of_packet(const Embree *embree, const Pac
     fill_probes(packet, &found.ray, valid);
     memset(&found.hit, UINT8_MAX, sizeof found.hit); /* No geometry, and no instance. */
     intersect_many(embree->world, &query, valid, from_camera, &found);
+    LibraryHit nearest[PACKET_SIZE];
     FOR_EACH_LANE(lane, packet->lanes) {
-        const Ray *ray = &packet->rays[lane];
-        hits[lane] = finish_search(
-            embree, ray,
-            to_library_hit(embree->scene, ray, hit_in_lane(&found.hit, PACKET_SIZE, lane), found.ray.tfar[lane]));
+        nearest[lane] = to_library_hit(embree->scene, &packet->rays[lane], hit_in_lane(&found.hit, PACKET_SIZE, lane),
+                                       found.ray.tfar[lane]);
+        prefetch_corners(embree->scene, nearest[lane].hit);
     }
+    FOR_EACH_LANE(lane, packet->lanes)
+        hits[lane] = finish_search(embree, &packet->rays[lane], nearest[lane]);
 }
 
 FOR_EACH_PROCESSOR void embree_shadows_of_packet(const Embree *embree, const Packet *packet,
