@@ -4,11 +4,14 @@
 
 #include "device/cpu/target.h"
 
-KERNEL void request_in_lane(const KernelScene *scene, const Frame *frame, ShadeLanes *lanes, size_t lane) {
+KERNEL void request_in_lane(const KernelScene *scene, const Frame *frame, ShadeLanes *lanes, size_t lane,
+                            bool is_used) {
     Path path;
     VertexPlan plan;
     READ_LANE(path, lanes->paths, lane);
     READ_LANE(plan, lanes->plans, lane);
+    /* A lane that has never been used holds zeros, and a zero normal cannot be packed. */
+    plan.site.frame.z.z = is_used ? plan.site.frame.z.z : 1;
     LightRequest request = path_request_light(scene, frame, &path, &plan, FEATURE_LIGHT_CHOICE);
     WRITE_LANE(lanes->paths, lane, path);
     WRITE_LANE(lanes->requests, lane, request);
@@ -98,7 +101,7 @@ FOR_EACH_PROCESSOR void lanes_choose_lights(ShadeLanes *lanes, const WaveJob *jo
     const Frame frame = *job->frame;
     IN_VECTORS
     for (size_t lane = 0; lane < PACKET_SIZE; lane++)
-        request_in_lane(&scene, &frame, lanes, lane);
+        request_in_lane(&scene, &frame, lanes, lane, plain >> (uint32_t)lane & 1);
     LaneMask placed = place_emitters(lanes, &scene, pick_lights(lanes, &scene.light_tree, plain));
     if (placed) {
         IN_VECTORS
