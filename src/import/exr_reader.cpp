@@ -132,7 +132,8 @@ float *read_display_window(const char *path, int workers, ExrAllocate *allocate,
     return rgb;
 }
 
-template <typename Work> bool succeeds(char problem[EXR_PROBLEM_SIZE], Work work) {
+template <typename Work>
+bool succeeds(char problem[EXR_PROBLEM_SIZE], Work work) {
     try {
         work();
         return true;
