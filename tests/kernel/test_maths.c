@@ -51,8 +51,8 @@ static void points_of_a_circle_are_accurate(void **state) {
         assert_near(point.y, -sin(2 * M_PI * turns), 4e-7);
         float angle = PI * turns;
         point = half_circle_point(angle);
-        assert_near(point.x, cos(angle), 4e-7);
-        assert_near(point.y, sin(angle), 4e-7 * fmin(angle, 1));
+        assert_near(point.x, cos((double)angle), 4e-7);
+        assert_near(point.y, sin((double)angle), 4e-7 * fmin(angle, 1));
     }
 }
 
