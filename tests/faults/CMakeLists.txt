@@ -6,6 +6,7 @@ target_link_libraries(fault_inputs PUBLIC test_support gltf_test_model)
 fluence_test(allocations SOURCES test_allocations.c scarcity.c LIBRARIES fault_inputs ${CMAKE_DL_LIBS})
 target_link_options(test_allocations PRIVATE LINKER:--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
 target_compile_options(test_allocations PRIVATE -Wno-missing-field-initializers)
+set_tests_properties(allocations PROPERTIES COST 100) # The longest under sanitizers, so it starts first.
 
 fluence_test(footprint SOURCES test_footprint.c LIBRARIES test_support gltf_test_model)
 target_link_options(test_footprint PRIVATE LINKER:--wrap=memory_of_machine)
