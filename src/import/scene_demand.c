@@ -93,8 +93,12 @@ static bool check_materials(const SceneDemand *demand, Skim *skim) {
 
 static bool check_lists(SceneDemand *demand, Skim *skim) {
     FOR_EACH_MEMBER(skim, member) {
-        if (skim_key_is(skim, "Objects") ? !check_objects(demand, skim)
-                                         : skim_key_is(skim, "Materials") && !check_materials(demand, skim))
+        bool ok = true;
+        if (skim_key_is(skim, "Objects"))
+            ok = check_objects(demand, skim);
+        else if (skim_key_is(skim, "Materials"))
+            ok = check_materials(demand, skim);
+        if (!ok)
             return false;
     }
     return true;
